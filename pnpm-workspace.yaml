@@ -1,0 +1,31 @@
+packages:
+  - apps/*
+  - packages/*
+  - test
+
+nodeVersion: 24.21.0
+
+allowBuilds:
+  esbuild: true
+  msw: false
+  node: true
+  pnpm: true
+
+catalog:
+  '@kubernetes/client-node': 2.0.2
+  '@mswjs/interceptors': 0.45.15
+  '@peculiar/x509': 3.1.0
+  '@prometheus-io/client': 0.16.1
+  '@types/node': ^24.0.0
+  ajv: 8.20.0
+  chokidar: 6.0.1
+  commander: 15.1.0
+  esbuild: 0.28.2
+  execa: 10.2.1
+  fast-check: 5.0.1
+  msw: 3.0.13
+  pino: 10.4.0
+  reflect-metadata: ^0.2.2
+  rfc6902: 5.4.0
+  yaml: 2.9.1
+  zod: 4.6.7
