@@ -362,6 +362,12 @@ importers:
 
   packages/api:
     dependencies:
+      '@configmapset/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@configmapset/protocol':
+        specifier: workspace:*
+        version: link:../protocol
       zod:
         specifier: 'catalog:'
         version: 4.6.7

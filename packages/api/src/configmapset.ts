@@ -1,0 +1,17 @@
+import type { Metadata } from '@configmapset/kube';
+import type { ConfigMapSetSpec } from './schema/spec.ts';
+import type { ConfigMapSetStatus } from './schema/status.ts';
+
+export const GROUP = 'apps.kruise.io';
+export const VERSION = 'v1alpha1';
+export const API_VERSION = `${GROUP}/${VERSION}`;
+export const KIND = 'ConfigMapSet';
+export const PLURAL = 'configmapsets';
+
+export interface ConfigMapSet {
+  apiVersion?: string;
+  kind?: string;
+  metadata: Metadata & { namespace: string };
+  spec: ConfigMapSetSpec;
+  status?: ConfigMapSetStatus;
+}

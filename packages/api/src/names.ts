@@ -1,0 +1,105 @@
+import { createHash } from 'node:crypto';
+
+// Running pods and stored objects carry these names, so no derivation here may ever change.
+
+const OURS = 'configmapset.kruise.io/';
+const LABEL_LENGTH = 63;
+const SUBDOMAIN_LENGTH = 253;
+
+/** On a pod: `"true"`, or `"optional"` to be admitted where no set matches. */
+export const ENABLED_ANNOTATION = 'apps.kruise.io/configmapset-enabled';
+/** On a pod: changed to make kubelet project its volumes again. */
+export const NUDGE_ANNOTATION = `${OURS}nudge`;
+/** On a pod under admission: what another injector has yet to add. A pod that keeps it is refused. */
+export const AWAITING_SIDECAR_ANNOTATION = `${OURS}awaiting-sidecar`;
+/** On a pod: its lifecycle state. */
+export const STATE_LABEL = `${OURS}state`;
+
+/** On a set: any new value tries a failed revision again. */
+export const RETRY_ANNOTATION = `${OURS}retry`;
+/** On a set: fails the revision that it names. */
+export const ABORT_ANNOTATION = `${OURS}abort`;
+/** On a set: `"true"` lets it be deleted while pods use it. */
+export const ALLOW_DELETE_ANNOTATION = `${OURS}allow-delete`;
+/** On a set, and copied to the revision that a change makes. */
+export const CHANGE_CAUSE_ANNOTATION = 'kubernetes.io/change-cause';
+export const FINALIZER = `${OURS}in-use`;
+
+/** On hubs and revisions: the label holds {@link setLabelValue}, and the annotation the set's whole name. */
+export const SET_KEY = `${OURS}set`;
+/** On a revision: its aliases as a JSON list, the newest first. */
+export const CUSTOM_VERSIONS_ANNOTATION = `${OURS}custom-versions`;
+
+export const RECORD_ANNOTATION_PREFIX = `${OURS}record.`;
+
+/** The annotations that one set keeps on a pod. */
+export interface PodKeys {
+  target: string;
+  record: string;
+  updateRevision: string;
+  currentRevision: string;
+  updateCustomVersion: string;
+  currentCustomVersion: string;
+}
+
+export function podKeys(set: string): PodKeys {
+  const kruise = (field: string): string => `apps.kruise.io/${fit('configmapset.', set, `.${field}`, LABEL_LENGTH)}`;
+  return {
+    target: OURS + fit('target.', set, '', LABEL_LENGTH),
+    record: OURS + fit('record.', set, '', LABEL_LENGTH),
+    updateRevision: kruise('updateRevision'),
+    currentRevision: kruise('currentRevision'),
+    updateCustomVersion: kruise('updateCustomVersion'),
+    currentCustomVersion: kruise('currentCustomVersion'),
+  };
+}
+
+export function setLabelValue(set: string): string {
+  return fit('', set, '', LABEL_LENGTH);
+}
+
+/** The hub, then its two overflows. */
+export function hubNames(set: string): string[] {
+  return ['-hub', '-hub-1', '-hub-2'].map((suffix) => fit('', set, suffix, SUBDOMAIN_LENGTH));
+}
+
+/** The name of a ControllerRevision. It always ends in the revision's id. */
+export function revisionName(set: string, revision: string): string {
+  return fit('', set, `-${revision}`, SUBDOMAIN_LENGTH);
+}
+
+export function defaultSidecarName(set: string): string {
+  return dnsLabel('cms-', set, '');
+}
+
+export function initContainerName(sidecar: string): string {
+  return dnsLabel('', sidecar, '-init');
+}
+
+export function volumeNames(set: string): { revisions: string; files: string; noToken: string } {
+  return {
+    revisions: dnsLabel('cms-', set, '-revisions'),
+    files: dnsLabel('cms-', set, '-files'),
+    noToken: 'cms-no-token',
+  };
+}
+
+export function shortHash(text: string, digits = 8): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, digits);
+}
+
+function fit(prefix: string, name: string, suffix: string, limit: number): string {
+  const whole = prefix + name + suffix;
+  return whole.length <= limit ? whole : hashed(prefix, name, suffix, limit);
+}
+
+/** A set's name may have dots, which a container's or a volume's may not. */
+function dnsLabel(prefix: string, name: string, suffix: string): string {
+  if (!name.includes('.')) return fit(prefix, name, suffix, LABEL_LENGTH);
+  return hashed(prefix, name, suffix, LABEL_LENGTH).replaceAll('.', '-');
+}
+
+function hashed(prefix: string, name: string, suffix: string, limit: number): string {
+  const tail = `-${shortHash(name)}${suffix}`;
+  return prefix + name.slice(0, limit - prefix.length - tail.length).replace(/[-.]+$/, '') + tail;
+}

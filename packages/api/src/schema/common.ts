@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+// A check that only the webhook can make is not here. One that is here stops a request before the webhook
+// sees it, so the schema keeps to types, ranges and enums, and the webhook can report the rest together.
+
+export function count(min: number, max = 2 ** 31 - 1): z.ZodInt {
+  return z.int().min(min).max(max);
+}
+
+export function intOrString(description: string): z.ZodType<number | string, number | string> {
+  return z.union([z.int(), z.string()]).meta({ description, 'x-kubernetes-int-or-string': true });
+}
+
+/** An object that the API server stores as it is given. */
+export function openObject(description: string): z.ZodType<Record<string, unknown>, Record<string, unknown>> {
+  return z.record(z.string(), z.unknown()).meta({ description, 'x-kubernetes-preserve-unknown-fields': true });
+}
+
+export function stringMap(description: string): z.ZodRecord<z.ZodString, z.ZodString> {
+  return z.record(z.string(), z.string()).describe(description);
+}
+
+export const configMapRef = z.strictObject({
+  name: z.string().describe('The name of the ConfigMap.'),
+  namespace: z.string().optional().describe("The set's own namespace, which is the default, or the control plane's."),
+});
+
+export type ConfigMapRef = z.infer<typeof configMapRef>;

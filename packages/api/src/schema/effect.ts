@@ -1,0 +1,134 @@
+import { EFFECT_TYPES, HTTP_METHODS, READINESS_MODES, SIGNALS } from '@configmapset/protocol';
+import { z } from 'zod';
+import { count, intOrString, stringMap } from './common.ts';
+
+/** What holds where `postHook` or `restart` is absent, too. */
+export const EFFECT_DEFAULTS = {
+  timeoutSeconds: 30,
+  failureThreshold: 3,
+  method: 'Auto',
+  gracePeriodSeconds: 5,
+} as const;
+
+const endpoint = {
+  host: z.string().optional().describe("The host to call. The default is the pod's own loopback."),
+  port: intOrString('A port number, or the name of a port of the pod.'),
+};
+
+const httpGet = z.strictObject({
+  ...endpoint,
+  path: z.string().optional().describe('The path and query. The default is /.'),
+  scheme: z
+    .enum(['HTTP', 'HTTPS'])
+    .optional()
+    .describe('The default is HTTP. As in a probe, no certificate is checked.'),
+  method: z.enum(HTTP_METHODS).optional().describe('The default is GET.'),
+  httpHeaders: z
+    .array(
+      z.strictObject({
+        name: z.string().describe('The name of the header.'),
+        value: z.string().describe("Its value. $(NAME) is taken from the agent's environment."),
+      }),
+    )
+    .optional()
+    .describe('Headers to send.'),
+  body: z.string().optional().describe('The body to send.'),
+});
+
+const command = z.strictObject({
+  command: z.array(z.string()).describe("The program and its arguments, run in the agent's container without a shell."),
+});
+
+const postHook = z.strictObject({
+  httpGet: z.array(httpGet).optional().describe('HTTP requests.'),
+  tcpSocket: z.array(z.strictObject(endpoint)).optional().describe('TCP connections, opened and closed.'),
+  signal: z
+    .array(
+      z.strictObject({
+        process: z.string().describe('The name of the process. The topmost of that name gets the signal.'),
+        signal: z.enum(SIGNALS).default('SIGHUP').describe('The signal.'),
+      }),
+    )
+    .optional()
+    .describe('Signals. Pods created while there is one share their process namespace.'),
+  exec: z.array(command).optional().describe('Commands.'),
+  timeoutSeconds: count(1, 3600)
+    .default(EFFECT_DEFAULTS.timeoutSeconds)
+    .describe('The limit for one try, and for check and verify.'),
+  failureThreshold: count(1, 100)
+    .default(EFFECT_DEFAULTS.failureThreshold)
+    .describe('After this many rejections the app gets its previous files back, and the target has failed.'),
+});
+
+const verify = z.strictObject({
+  httpGet: httpGet.optional().describe('A request that must succeed.'),
+  exec: command.optional().describe('A command that must succeed.'),
+  newWorkers: z.boolean().optional().describe('The signalled process must have started new children.'),
+  match: z
+    .string()
+    .optional()
+    .describe(
+      'A regular expression on the body or output. $(CUSTOM_VERSION) and $(REVISION) stand for those of the target.',
+    ),
+  changed: z.boolean().optional().describe('The match must differ from before the update, as a reload counter does.'),
+});
+
+const effectPolicy = z.strictObject({
+  type: z
+    .enum(EFFECT_TYPES)
+    .default('ReStart')
+    .describe(
+      'ReStart drains the pod and restarts the named containers. PostHook tells the app. HotUpdate leaves it to the app to watch its files. Recreate evicts the pod.',
+    ),
+  postHook: postHook
+    .optional()
+    .describe('For PostHook. The lists run in the order httpGet, tcpSocket, signal, exec; all must succeed.'),
+  check: command
+    .optional()
+    .describe('Runs on the staged files, in $CMS_STAGED_PATH. If it fails, they are never published.'),
+  verify: verify
+    .optional()
+    .describe('For PostHook and HotUpdate: proof that the app took the files, polled up to timeoutSeconds.'),
+  readiness: z
+    .enum(READINESS_MODES)
+    .default('Converged')
+    .describe(
+      'After a failed target, Converged takes the pod out of service, and Serving leaves it on the last good revision.',
+    ),
+  restart: z
+    .strictObject({
+      method: z
+        .enum(['Auto', 'Image', 'ContainerRecreateRequest'])
+        .default(EFFECT_DEFAULTS.method)
+        .describe('For ReStart. Auto takes Image where it can, else ContainerRecreateRequest, else it evicts the pod.'),
+      gracePeriodSeconds: count(0, 3600)
+        .default(EFFECT_DEFAULTS.gracePeriodSeconds)
+        .describe('How long a drained pod is left alone once it is not Ready.'),
+    })
+    .optional()
+    .describe('How pods are drained and restarted.'),
+});
+
+const lifecycleHook = z.strictObject({
+  markPodNotReady: z.boolean().optional().describe('Take the pod out of service first.'),
+  labelsHandler: stringMap('The pod waits while it has any of these labels.').optional(),
+  finalizersHandler: z.array(z.string()).optional().describe('The pod waits while it has any of these finalizers.'),
+});
+
+export const effectFields = {
+  effectPolicy: effectPolicy
+    .prefault({})
+    .describe('How new files take effect. A change reaches each pod with its next revision.'),
+  lifecycle: z
+    .strictObject({
+      inPlaceUpdate: lifecycleHook
+        .optional()
+        .describe('Around an update in place. Afterwards the pod waits until all handlers are back.'),
+      preDelete: lifecycleHook.optional().describe('Before the controller evicts a pod.'),
+    })
+    .optional()
+    .describe("Lets another party prepare each pod. The pod's state is in the label configmapset.kruise.io/state."),
+};
+
+export type EffectPolicy = z.infer<typeof effectPolicy>;
+export type LifecycleHook = z.infer<typeof lifecycleHook>;

@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { count, stringMap } from './common.ts';
+
+const time = (description: string): z.ZodString => z.string().meta({ description, format: 'date-time' });
+const pods = (description: string): z.ZodOptional<z.ZodInt> => count(0).optional().describe(description);
+const text = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
+
+const condition = z.object({
+  type: z.string().describe('Ready, Reconciling, Stalled or Injected.'),
+  status: z.enum(['True', 'False', 'Unknown']).describe('Whether it holds.'),
+  reason: z.string().describe('The cause, as one word.'),
+  message: z.string().describe('The cause, for people.'),
+  observedGeneration: z.int().optional().describe('The generation of the spec that it speaks of.'),
+  lastTransitionTime: time('When status last changed.'),
+});
+
+const soak = z.object({
+  since: time('When the soak began.'),
+  metrics: z
+    .array(
+      z.object({
+        name: z.string().describe('The name of the metric.'),
+        at: time('When it was last asked.'),
+        passed: z.boolean().describe('Whether that answer was in range.'),
+        failures: count(0).describe('How many answers were out of range.'),
+        detail: z.string().describe('That answer, for people.'),
+      }),
+    )
+    .optional()
+    .describe('What the metrics have said.'),
+});
+
+const successor = z.object({
+  pod: z.string().describe('The name of the evicted pod.'),
+  uid: z.string().describe('Its UID.'),
+  group: z.string().describe('Its group.'),
+  owner: z
+    .object({
+      apiVersion: z.string().describe("The owner's API version."),
+      kind: z.string().describe("The owner's kind."),
+      name: z.string().describe("The owner's name."),
+      uid: z.string().describe("The owner's UID."),
+    })
+    .describe('What will replace it.'),
+  siblings: count(0).describe('How many pods the owner had.'),
+  revision: z.string().describe('The revision that its successor is to get.'),
+  wasHealthy: z.boolean().describe('Whether it was available.'),
+  since: time('When it was taken out of service.'),
+});
+
+const rollout = z.object({
+  attempt: z.string().describe('A hash of the revision, the effect and the retry annotation. A new one starts afresh.'),
+  stage: z
+    .enum([
+      'Initializing',
+      'BeforeBatch',
+      'Rolling',
+      'Soaking',
+      'AfterBatch',
+      'BetweenBatches',
+      'Finalizing',
+      'Complete',
+    ])
+    .describe('Where in the plan the rollout is.'),
+  batch: count(0).describe('The batch that the stage belongs to.'),
+  gatesPassed: count(0).describe('How many gates of this stage have agreed.'),
+  gateSince: time('When the present gate was first asked.').optional(),
+  soak: soak.optional().describe("The batch's soak."),
+  canary: z
+    .object({
+      pod: text('Its name.'),
+      uid: text('Its UID.'),
+      soak: soak.optional().describe('Its soak.'),
+      passed: z.boolean().describe('Whether the rest may follow.'),
+    })
+    .describe('The pod that goes first.'),
+  failure: z
+    .object({
+      reason: z.string().describe('The cause, as one word.'),
+      message: z.string().describe('The cause, for people.'),
+    })
+    .optional()
+    .describe('Why updateRevision failed.'),
+  abort: text('The value of the abort annotation that has been acted on.'),
+  successors: z.array(successor).optional().describe('Evicted pods that have not been replaced yet.'),
+});
+
+export const statusSchema = z
+  .object({
+    observedGeneration: z.int().optional().describe('The generation of the spec that this status speaks of.'),
+    observedSources: stringMap(
+      'The resourceVersion of each ConfigMap that the content was read from, by namespace/name; empty where it is absent.',
+    ).optional(),
+    currentRevision: text('The last revision that completed.'),
+    updateRevision: text('The revision that the spec asks for.'),
+    currentCustomVersion: text('The alias of currentRevision.'),
+    updateCustomVersion: text('The alias of updateRevision.'),
+    startRevision: text('The revision that a new pod starts on.'),
+    replicas: pods('Matching pods, except those that are terminating or run to completion.'),
+    readyReplicas: pods('Those that are Ready.'),
+    availableReplicas: pods(
+      'Those that have confirmed their target, are Normal, and have been Ready for minReadySeconds.',
+    ),
+    updatedReplicas: pods('Those that have confirmed updateRevision.'),
+    updatedReadyReplicas: pods('Those that have confirmed updateRevision and are Ready.'),
+    verifiedReplicas: pods(
+      'Those for which verify proved that the app took updateRevision. To the other updated pods it was only delivered.',
+    ),
+    expectedUpdatedReplicas: pods('How many pods the partition lets through, summed over the groups.'),
+    uninjectedReplicas: pods('Matching pods that have no agent.'),
+    unreachableReplicas: pods('Pods that are unscheduled or on a dead node.'),
+    rollingState: z
+      .enum(['initializing', 'rollingInBatches', 'finalising', 'rolloutSucceed', 'rolloutFailing', 'rolloutFailed'])
+      .optional()
+      .describe('The state of the rollout.'),
+    currentBatch: count(0).optional().describe('The index of the batch that is rolling, or that rolled last.'),
+    rollout: rollout.optional().describe("The controller's memory of the rollout, from which any replica can go on."),
+    conditions: z
+      .array(condition)
+      .optional()
+      .meta({
+        description: 'Ready means that the spec is met, which includes resting at a partition.',
+        'x-kubernetes-list-type': 'map',
+        'x-kubernetes-list-map-keys': ['type'],
+      }),
+  })
+  .describe('What the pods have confirmed, and what the rollout is waiting for.');
+
+export type ConfigMapSetStatus = z.infer<typeof statusSchema>;
+export type Condition = z.infer<typeof condition>;
+export type Rollout = z.infer<typeof rollout>;
+export type Soak = z.infer<typeof soak>;
+export type Successor = z.infer<typeof successor>;

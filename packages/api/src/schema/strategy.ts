@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { count, intOrString, stringMap } from './common.ts';
+
+const gateFields = {
+  name: z.string().describe('The name of the gate, for status and Events.'),
+  url: z.string().describe("An http or https URL on a host in the chart's rollout.allowedWebhookHosts."),
+  method: z.enum(['POST', 'PUT', 'GET']).default('POST').describe('GET sends no body.'),
+  expectedStatus: z.array(count(100, 599)).optional().describe('The statuses that mean yes. The default is any 2xx.'),
+  metadata: stringMap('Passed on in the body.').optional(),
+  timeoutSeconds: count(1, 300).default(10).describe('The limit for one call.'),
+};
+
+const rolloutGate = z.strictObject({
+  type: z.enum(['initialize-rollout', 'finalize-rollout']).describe('Before the first batch, or after the last.'),
+  ...gateFields,
+});
+
+const batchGate = z.strictObject({
+  type: z.enum(['pre-batch-rollout', 'post-batch-rollout']).describe('Before the batch, or after its soak.'),
+  ...gateFields,
+});
+
+const batch = z.strictObject({
+  replicas: intOrString(
+    "The batch's own size in each group: pods, or a percentage rounded up. The last batch takes the rest.",
+  ).optional(),
+  soakSeconds: count(0).optional().describe('How long the updated pods are watched once the batch is available.'),
+  batchRolloutWebhooks: z.array(batchGate).max(16).optional().describe('Gates, asked in order, each until it agrees.'),
+});
+
+const metric = z.strictObject({
+  name: z.string().describe('The name of the metric, for status and Events.'),
+  query: z
+    .string()
+    .describe('PromQL. $(UPDATED_PODS) is a regular expression for the updated pods, to be put in double quotes.'),
+  metricsRange: z
+    .strictObject({
+      min: intOrString('The lowest good value. Quote a fraction.').optional(),
+      max: intOrString('The highest good value. Quote a fraction.').optional(),
+    })
+    .describe('The range in which every sample must lie.'),
+  intervalSeconds: count(1).default(10).describe('The time between two queries.'),
+  failureLimit: count(1).default(1).describe('The revision fails at this many results out of range in one soak.'),
+});
+
+const rolloutPlan = z.strictObject({
+  rolloutBatches: z.array(batch).max(100).optional().describe('The batches, in order.'),
+  numBatches: count(1, 100).optional().describe('In place of rolloutBatches: an even split, with the remainder last.'),
+  batchPartition: count(0)
+    .optional()
+    .describe('The index of the last batch to roll. The default is all. Lowering it undoes nothing.'),
+  rolloutWebhooks: z.array(rolloutGate).max(16).optional().describe('Gates, asked in order, each until it agrees.'),
+  canaryMetric: z.array(metric).max(16).optional().describe("Asked of the chart's Prometheus during every soak."),
+});
+
+export const updateStrategy = z.strictObject({
+  partition: intOrString(
+    'The pods of each group that stay on currentRevision: a number, or a percentage rounded up.',
+  ).default(0),
+  maxUnavailable: intOrString(
+    'The pods of each group that may be unavailable: a number, or a percentage rounded up. Never 0.',
+  ).default(1),
+  matchLabelKeys: z
+    .array(z.string())
+    .max(16)
+    .optional()
+    .describe('Pods with equal values of these labels form a group.'),
+  paused: z.boolean().default(false).describe('Start no further pod. An automatic rollback still runs.'),
+  canarySoakSeconds: count(0)
+    .optional()
+    .describe(
+      'How long the first pod is watched before the rest follow. The default is what its probes need to report a failure; 0 turns the canary off.',
+    ),
+  minReadySeconds: count(0).default(0).describe('How long an updated pod must be Ready before it is available.'),
+  progressDeadlineSeconds: count(1)
+    .default(600)
+    .describe('How long one pod, gate or metric may hold up the rollout before the revision fails.'),
+  failurePolicy: z
+    .enum(['Rollback', 'Pause'])
+    .default('Rollback')
+    .describe('What happens to the updated pods when a revision fails.'),
+  rolloutPlan: rolloutPlan.optional().describe('Batches, gates and metrics. Without it there is one batch.'),
+});
+
+export type UpdateStrategy = z.infer<typeof updateStrategy>;
+export type RolloutPlan = z.infer<typeof rolloutPlan>;
+export type Batch = z.infer<typeof batch>;
+export type Gate = z.infer<typeof rolloutGate> | z.infer<typeof batchGate>;
+export type Metric = z.infer<typeof metric>;

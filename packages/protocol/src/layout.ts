@@ -1,0 +1,40 @@
+/** The agent's environment, as injection sets it. */
+export const ENV = {
+  /** An {@link AgentMode}; `sidecar` when absent. */
+  mode: 'CMS_MODE',
+  /** The name of the ConfigMapSet. */
+  set: 'CMS_SET',
+  podUID: 'CMS_POD_UID',
+  port: 'CMS_PORT',
+  /** The mounted revision directory: the target and the bundles. */
+  configPath: 'CMS_CONFIG_PATH',
+  /** The directory that the app reads. */
+  sharePath: 'CMS_SHARE_PATH',
+  /** The revision that the pod was admitted with. A pod's spec cannot change, so neither can this. */
+  firstRevision: 'CMS_FIRST_REVISION',
+} as const;
+
+/**
+ * - `init` publishes the first files and exits. Until it can, it waits for a better target.
+ * - `job` does the same in a pod that no target will ever reach, so it fails where `init` would wait.
+ * - `sidecar` follows the target for the life of the pod.
+ */
+export type AgentMode = 'init' | 'job' | 'sidecar';
+
+/** In the mounted revision directory. It is empty while the pod has no target. */
+export const TARGET_FILE = 'target.json';
+
+/** A bundle's key in a hub, and so its name in the mounted revision directory. */
+export function bundleFile(revision: string): string {
+  return `${revision}.bundle`;
+}
+
+/** In the shared directory; holds the id of the published revision. */
+export const CURRENT_REVISION_MARKER = '.current_revision';
+
+export const SUCCESS_MARKER_PREFIX = '.post_hook_success_';
+
+/** In the shared directory; holds the id of the target that succeeded. */
+export function successMarker(revision: string): string {
+  return SUCCESS_MARKER_PREFIX + revision;
+}
