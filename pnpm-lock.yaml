@@ -183,6 +183,12 @@ settings:
 
 catalogs:
   default:
+    '@bufbuild/cel':
+      specifier: 0.6.2
+      version: 0.6.2
+    '@bufbuild/re2':
+      specifier: 0.6.2
+      version: 0.6.2
     '@kubernetes/client-node':
       specifier: 2.0.2
       version: 2.0.2
@@ -201,6 +207,9 @@ catalogs:
     ajv:
       specifier: 8.20.0
       version: 8.20.0
+    ajv-formats:
+      specifier: 3.0.1
+      version: 3.0.1
     chokidar:
       specifier: 6.0.1
       version: 6.0.1
@@ -384,6 +393,12 @@ importers:
 
   packages/core:
     dependencies:
+      '@bufbuild/cel':
+        specifier: 'catalog:'
+        version: 0.6.2(@bufbuild/protobuf@2.17.0)
+      '@bufbuild/re2':
+        specifier: 'catalog:'
+        version: 0.6.2
       '@configmapset/api':
         specifier: workspace:*
         version: link:../api
@@ -396,6 +411,9 @@ importers:
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
+      ajv-formats:
+        specifier: 'catalog:'
+        version: 3.0.1(ajv@8.20.0)
       rfc6902:
         specifier: 'catalog:'
         version: 5.4.0
@@ -481,6 +499,22 @@ importers:
         version: 2.9.1
 
 packages:
+
+  '@bufbuild/cel-spec@0.6.2':
+    resolution: {integrity: sha512-Zgs67gtVTIzva36INEeTWbk/UgMRWKwNk4kISaV3BuEH+Qv+HDBmfgGXRwSH99XC1WKx4CGfrjXnPdH92nM4Ow==}
+    peerDependencies:
+      '@bufbuild/protobuf': ^2.6.2
+
+  '@bufbuild/cel@0.6.2':
+    resolution: {integrity: sha512-AcZd2OnTqtiViJw2U+UQdUxjKQn3MqK1i1QyJtG5+wUKRPS5LzdkXLV3bWbKysuuUlZGJECm6wl3uLp1Cy+eQA==}
+    peerDependencies:
+      '@bufbuild/protobuf': ^2.6.2
+
+  '@bufbuild/protobuf@2.17.0':
+    resolution: {integrity: sha512-hcPkSz6D7MiTU/5VBBhK+kxaYDoOdQ6yJRFJ3kS8Nydp+VZXfg1vrpABKPNod8bXMufsVCmiUJVIKFzCzta4uw==}
+
+  '@bufbuild/re2@0.6.2':
+    resolution: {integrity: sha512-/J0aKLB8jZSRe8P5h988GGA15pX/QTBcYvmUzvSdqSJlandchxDxbvykJf1RUpR4bgAEM3eobH8rarINw74bCQ==}
 
   '@esbuild/aix-ppc64@0.28.2':
     resolution: {integrity: sha512-XExcO+dvLKvVtNTibSTBej1NCAbaGhWn9Ww1ZPx80qsahhPFe/8jgWP0IchNe0F3HwkU7n8ejhH8bjonqht8mQ==}
@@ -1482,6 +1516,14 @@ packages:
     resolution: {integrity: sha512-TQf59BsZnytt8GdJKLPfUZ54g/iaUL2OWDSFCCvMOhsHduDQxO8xC4PNeyIkVcA5KwL2phPSv0douC0fgWzmnA==}
     engines: {node: '>= 20'}
 
+  ajv-formats@3.0.1:
+    resolution: {integrity: sha512-8iUql50EUR+uUcdRQ3HDqa6EVyo3docL8g5WJ3FNcWmu62IbkGUue/pEyLBW8VGKKucTPgqeks4fIU1DA4yowQ==}
+    peerDependencies:
+      ajv: ^8.0.0
+    peerDependenciesMeta:
+      ajv:
+        optional: true
+
   ajv@8.20.0:
     resolution: {integrity: sha512-Thbli+OlOj+iMPYFBVBfJ3OmCAnaSyNn4M1vz9T6Gka5Jt9ba/HIR56joy65tY6kx/FCF5VXNB819Y7/GUrBGA==}
 
@@ -2365,6 +2407,20 @@ packages:
 
 snapshots:
 
+  '@bufbuild/cel-spec@0.6.2(@bufbuild/protobuf@2.17.0)':
+    dependencies:
+      '@bufbuild/protobuf': 2.17.0
+
+  '@bufbuild/cel@0.6.2(@bufbuild/protobuf@2.17.0)':
+    dependencies:
+      '@bufbuild/cel-spec': 0.6.2(@bufbuild/protobuf@2.17.0)
+      '@bufbuild/protobuf': 2.17.0
+      '@bufbuild/re2': 0.6.2
+
+  '@bufbuild/protobuf@2.17.0': {}
+
+  '@bufbuild/re2@0.6.2': {}
+
   '@esbuild/aix-ppc64@0.28.2':
     optional: true
 
@@ -3037,6 +3093,10 @@ snapshots:
   '@vitest/spy@5.1.2': {}
 
   agent-base@9.0.0: {}
+
+  ajv-formats@3.0.1(ajv@8.20.0):
+    optionalDependencies:
+      ajv: 8.20.0
 
   ajv@8.20.0:
     dependencies:

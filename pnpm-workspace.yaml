@@ -12,12 +12,15 @@ allowBuilds:
   pnpm: true
 
 catalog:
+  '@bufbuild/cel': 0.6.2
+  '@bufbuild/re2': 0.6.2
   '@kubernetes/client-node': 2.0.2
   '@mswjs/interceptors': 0.45.15
   '@peculiar/x509': 3.1.0
   '@prometheus-io/client': 0.16.1
   '@types/node': ^24.0.0
   ajv: 8.20.0
+  ajv-formats: 3.0.1
   chokidar: 6.0.1
   commander: 15.1.0
   esbuild: 0.28.2
