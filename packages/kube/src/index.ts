@@ -1,1 +1,14 @@
+export { ApiError, isApiError, isRefusal, type LocalReason, type StatusCause } from './api-error.ts';
+export { type Backoff, backoffMs, pause } from './backoff.ts';
+export * from './client.ts';
+export type { List, ListOptions, WatchEvent, WatchOptions } from './collections.ts';
+export * from './event-recorder.ts';
+export * from './informer.ts';
+export * from './leader-election.ts';
+export type { Log } from './log.ts';
+export type { ChangeHandler } from './object-cache.ts';
 export type * from './objects.ts';
+export * from './resources.ts';
+export * from './selector.ts';
+export type { CallOptions, RequestReport } from './transport.ts';
+export * from './work-queue.ts';

@@ -1,0 +1,159 @@
+import type { KubeObject } from './objects.ts';
+import { matchesSelector, type Selector, selectorToString } from './selector.ts';
+
+/** An object at one resourceVersion. Without `object` it is deleted there, or not to be kept. */
+export interface Sighting<T> {
+  namespace: string;
+  name: string;
+  version: string;
+  object: T | undefined;
+  /** Those from before trimming. */
+  labels: Record<string, string> | undefined;
+}
+
+/** Everything that a namespace (absent: all) and a selector held at one resourceVersion. */
+export interface Snapshot<T> {
+  namespace?: string | undefined;
+  selector?: Selector | undefined;
+  version: string;
+  sightings: Sighting<T>[];
+}
+
+/** `before` is undefined for a new object, `after` for one that is gone. */
+export type ChangeHandler<T> = (before: T | undefined, after: T | undefined) => void;
+
+type Scope = Omit<Snapshot<never>, 'sightings'>;
+
+/** The API server writes a resourceVersion as a decimal number of any length, which grows with each write. */
+export function isNewer(version: string, other: string): boolean {
+  return version.length === other.length ? version > other : version.length > other.length;
+}
+
+/**
+ * Merges a watch with what is learnt beside it, so that no object ever goes back in time.
+ *
+ * The watch has told everything up to `position`, so older news is dropped. Of what is known beyond it, an object
+ * carries its own version; an absence is remembered as a tombstone or as the scope of a snapshot, until the watch
+ * has caught up.
+ */
+export class ObjectCache<T extends KubeObject> {
+  readonly #namespaces = new Map<string, Map<string, { object: T; version: string }>>();
+  readonly #tombstones = new Map<string, string>();
+  readonly #scopes = new Map<string, Scope>();
+  readonly #onChange: ChangeHandler<T>;
+  #position = '';
+  #size = 0;
+
+  /** `onChange` is called once all that arrived together is in the cache. */
+  constructor(onChange: ChangeHandler<T>) {
+    this.#onChange = onChange;
+  }
+
+  get position(): string {
+    return this.#position;
+  }
+
+  get size(): number {
+    return this.#size;
+  }
+
+  get(namespace: string, name: string): T | undefined {
+    return this.#namespaces.get(namespace)?.get(name)?.object;
+  }
+
+  list(namespace?: string): T[] {
+    if (namespace === undefined) return [...this.#namespaces.keys()].flatMap((each) => this.list(each));
+    return Array.from(this.#namespaces.get(namespace)?.values() ?? [], ({ object }) => object);
+  }
+
+  /** The watch's next event. */
+  follow(sighting: Sighting<T>): void {
+    this.#position = sighting.version;
+    this.#apply(sighting, sighting.version, this.#onChange);
+  }
+
+  /** The watch has nothing more to tell up to this version. */
+  advance(version: string): void {
+    this.#position = version;
+    for (const [key, gone] of this.#tombstones) if (!isNewer(gone, version)) this.#tombstones.delete(key);
+    for (const [key, scope] of this.#scopes) if (!isNewer(scope.version, version)) this.#scopes.delete(key);
+  }
+
+  /** One object, seen beside the watch. */
+  record(sighting: Sighting<T>): void {
+    if (isNewer(sighting.version, this.#position)) this.#apply(sighting, sighting.version, this.#onChange);
+  }
+
+  /** A list, taken beside the watch. */
+  merge(snapshot: Snapshot<T>): void {
+    const { namespace, selector = {}, version, sightings } = snapshot;
+    if (isNewer(this.#position, version)) return;
+    const changes: Parameters<ChangeHandler<T>>[] = [];
+    const collect: ChangeHandler<T> = (...change) => changes.push(change);
+
+    for (const sighting of sightings) this.#apply(sighting, version, collect);
+    const listed = new Set(sightings.map(keyOf));
+    for (const each of namespace === undefined ? this.#namespaces.keys() : [namespace]) {
+      for (const [name, entry] of this.#namespaces.get(each) ?? []) {
+        if (listed.has(keyOf({ namespace: each, name })) || isNewer(entry.version, version)) continue;
+        if (matchesSelector(selector, entry.object.metadata.labels)) this.#remove(each, name, entry.version, collect);
+      }
+    }
+
+    const key = `${namespace ?? ''}/${selectorToString(selector)}`;
+    if (isNewer(version, this.#scopes.get(key)?.version ?? '')) this.#scopes.set(key, { namespace, selector, version });
+    for (const change of changes) this.#onChange(...change);
+  }
+
+  /** A list of everything, from which the watch starts afresh. */
+  restart(version: string, sightings: Sighting<T>[]): void {
+    // Only a cluster restored from a backup lists an older state than it has shown, and then no version compares.
+    if (isNewer(this.#position, version)) {
+      this.#position = '';
+      this.#tombstones.clear();
+      this.#scopes.clear();
+      for (const entries of this.#namespaces.values()) for (const entry of entries.values()) entry.version = '';
+    }
+    this.merge({ version, sightings });
+    this.advance(version);
+  }
+
+  /** `asOf` is the latest version at which the sighting is known to have been true. */
+  #apply(sighting: Sighting<T>, asOf: string, report: ChangeHandler<T>): void {
+    const { namespace, name, version, object } = sighting;
+    const entries = this.#namespaces.get(namespace) ?? new Map<string, { object: T; version: string }>();
+    const known = entries.get(name);
+    if (!isNewer(version, known?.version ?? '')) return;
+    if (!isNewer(asOf, this.#tombstones.get(keyOf(sighting)) ?? '')) return;
+    if (!object) return this.#remove(namespace, name, version, report);
+    if (this.#listedSince(sighting, asOf)) return;
+
+    this.#namespaces.set(namespace, entries.set(name, { object, version }));
+    if (!known) this.#size++;
+    report(known?.object, object);
+  }
+
+  #remove(namespace: string, name: string, version: string, report: ChangeHandler<T>): void {
+    if (isNewer(version, this.#position)) this.#tombstones.set(keyOf({ namespace, name }), version);
+    const entries = this.#namespaces.get(namespace);
+    const known = entries?.get(name);
+    if (!entries || !known) return;
+    entries.delete(name);
+    if (entries.size === 0) this.#namespaces.delete(namespace);
+    this.#size--;
+    report(known.object, undefined);
+  }
+
+  /** Whether a later snapshot would have shown this object, had it stayed as it was. */
+  #listedSince({ namespace, labels }: Sighting<T>, asOf: string): boolean {
+    for (const scope of this.#scopes.values()) {
+      const covers = isNewer(scope.version, asOf) && (scope.namespace ?? namespace) === namespace;
+      if (covers && matchesSelector(scope.selector ?? {}, labels)) return true;
+    }
+    return false;
+  }
+}
+
+function keyOf({ namespace, name }: { namespace: string; name: string }): string {
+  return `${namespace}/${name}`;
+}
