@@ -189,6 +189,9 @@ catalogs:
     '@bufbuild/re2':
       specifier: 0.6.2
       version: 0.6.2
+    '@humanwhocodes/momoa':
+      specifier: ^3.3.15
+      version: 3.3.15
     '@kubernetes/client-node':
       specifier: 2.0.2
       version: 2.0.2
@@ -248,6 +251,9 @@ importers:
 
   .:
     devDependencies:
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
       node:
         specifier: 24.21.0
         version: 24.21.0
@@ -408,6 +414,9 @@ importers:
       '@configmapset/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@humanwhocodes/momoa':
+        specifier: 'catalog:'
+        version: 3.3.15
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
@@ -671,6 +680,10 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@humanwhocodes/momoa@3.3.15':
+    resolution: {integrity: sha512-hdgsC0locD2iTog8xzA/gl/d/vlyh0OUj4hWKSrmFA3OOLT9ykxsSCVN8BWuyz0qkunbSGtsPSeJduK7r3hihQ==}
+    engines: {node: '>=18'}
 
   '@inquirer/ansi@2.1.2':
     resolution: {integrity: sha512-gs91nc/KlpNAEWKdSrxZ+Sqwv/IxWMXvGkORdr0gmAz1eDre1o9Y7RCusRMS78TvUyNGiy+nPjQpIsMk2FDZfg==}
@@ -2498,6 +2511,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
+
+  '@humanwhocodes/momoa@3.3.15': {}
 
   '@inquirer/ansi@2.1.2': {}
 

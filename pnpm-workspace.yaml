@@ -14,6 +14,7 @@ allowBuilds:
 catalog:
   '@bufbuild/cel': 0.6.2
   '@bufbuild/re2': 0.6.2
+  '@humanwhocodes/momoa': ^3.3.15
   '@kubernetes/client-node': 2.0.2
   '@mswjs/interceptors': 0.45.15
   '@peculiar/x509': 3.1.0
