@@ -1,0 +1,13 @@
+export { type ApiServer, startApiServer } from './api-server.ts';
+export { cgroupVersion } from './cgroups.ts';
+export { chartDir, type Installation, installChart, release } from './chart.ts';
+export { type Component, componentPid, killComponent, restartComponent, startComponent } from './components.ts';
+export { containerCgroup, containerPid } from './containers.ts';
+export { deploy } from './deploy.ts';
+export { isClusterUp, isInsideCluster, runInCluster } from './enter.ts';
+export { eventually, type Patience } from './eventually.ts';
+export { baseImages } from './images/base-images.ts';
+export { buildImages, type ProductImages } from './images/product-images.ts';
+export { kubeconfigFile, logsDir, nodeIp, nodeName, registry, repositoryRoot } from './layout.ts';
+export { type Cluster, startCluster, stopCluster } from './lifecycle.ts';
+export { findObstacle } from './requirements.ts';

@@ -1,0 +1,21 @@
+// The part of a deployment that runs inside the cluster. Its arguments are further values for the chart.
+import { installChart } from './chart.ts';
+import { buildImages } from './images/product-images.ts';
+import { kubeconfigFile, nodeIp, registry } from './layout.ts';
+import { exitWith, step } from './progress.ts';
+
+/** Every optional feature is on, and gates and Prometheus are servers that a test runs on the node. */
+const settings = [
+  'triggers.secrets=true',
+  'triggers.reloaderAnnotations=true',
+  `rollout.allowedWebhookHosts={${nodeIp}}`,
+  `prometheus.url=http://${nodeIp}:9090`,
+  ...process.argv.slice(2),
+];
+
+try {
+  const images = await step('Building the images', () => buildImages(registry));
+  await step('Installing the chart', () => installChart({ kubeconfig: kubeconfigFile, images, settings }));
+} catch (error) {
+  exitWith(error);
+}

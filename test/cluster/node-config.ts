@@ -1,0 +1,85 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { cgroupRoot } from './cgroups.ts';
+import { baseImages, registryDir } from './images/base-images.ts';
+import { podCidr, runtimeDir } from './layout.ts';
+import { findCniPlugins } from './tools/debian.ts';
+
+export const configFiles = {
+  containerd: join(runtimeDir, 'containerd.toml'),
+  kubelet: join(runtimeDir, 'kubelet.json'),
+  registry: join(runtimeDir, 'registry.json'),
+};
+
+const cniDir = join(runtimeDir, 'cni');
+
+const kubelet = {
+  apiVersion: 'kubelet.config.k8s.io/v1beta1',
+  kind: 'KubeletConfiguration',
+  // Only the cluster's own network reaches kubelet.
+  authentication: { anonymous: { enabled: true }, webhook: { enabled: false } },
+  authorization: { mode: 'AlwaysAllow' },
+  cgroupRoot,
+  enforceNodeAllocatable: [],
+  failSwapOn: false,
+  oomScoreAdj: 0,
+  resolvConf: '',
+  makeIPTablesUtilChains: false,
+  volumePluginDir: join(runtimeDir, 'volume-plugins'),
+  // The machine's disk and memory are not ours to manage.
+  imageGCHighThresholdPercent: 100,
+  evictionHard: { 'memory.available': '100Mi', 'nodefs.available': '0%', 'imagefs.available': '0%' },
+  // One node stands in for many, so the limits meant for one are lifted.
+  maxPods: 240,
+  kubeAPIQPS: 500,
+  kubeAPIBurst: 1000,
+  eventRecordQPS: 0,
+  registryPullQPS: 0,
+  serializeImagePulls: false,
+};
+
+const network = {
+  cniVersion: '0.4.0',
+  name: 'pods',
+  plugins: [
+    {
+      type: 'bridge',
+      bridge: 'cni0',
+      isGateway: true,
+      hairpinMode: true,
+      ipam: { type: 'host-local', subnet: podCidr, routes: [{ dst: '0.0.0.0/0' }] },
+    },
+  ],
+};
+
+const registry = {
+  version: '0.1',
+  log: { level: 'warn', accesslog: { disabled: true } },
+  storage: { filesystem: { rootdirectory: registryDir } },
+  http: { addr: '127.0.0.1:5000' },
+};
+
+function containerd(): string {
+  return `version = 2
+disabled_plugins = ["io.containerd.internal.v1.opt"]
+
+[plugins."io.containerd.grpc.v1.cri"]
+sandbox_image = "${baseImages.pause}"
+# Root in a container or a small virtual machine often lacks these three.
+restrict_oom_score_adj = true
+disable_apparmor = true
+disable_hugetlb_controller = true
+
+[plugins."io.containerd.grpc.v1.cri".cni]
+bin_dir = ${JSON.stringify(findCniPlugins())}
+conf_dir = "${cniDir}"
+`;
+}
+
+export async function writeNodeConfig(): Promise<void> {
+  await mkdir(cniDir);
+  await writeFile(join(cniDir, 'pods.conflist'), JSON.stringify(network));
+  await writeFile(configFiles.containerd, containerd());
+  await writeFile(configFiles.kubelet, JSON.stringify(kubelet));
+  await writeFile(configFiles.registry, JSON.stringify(registry));
+}

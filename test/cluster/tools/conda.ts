@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { step } from '../progress.ts';
+import { condaDir, condaPackages, fillOnce, findProgram, missingPrograms } from './path.ts';
+
+const allPrograms = [
+  'etcd',
+  'etcdctl',
+  'helm',
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kube-proxy',
+  'kube-scheduler',
+  'kubectl',
+  'kubelet',
+];
+
+/** Fetches Kubernetes, etcd and Helm from conda-forge, unless the programs needed are cached or on PATH. */
+export async function fetchKubernetesTools(needed: readonly string[] = allPrograms): Promise<void> {
+  const missing = missingPrograms(needed);
+  if (missing.length === 0) return;
+  const conda = ['micromamba', 'mamba', 'conda'].map(findProgram).find(Boolean);
+  if (!conda) {
+    throw new Error(
+      `Cannot find ${missing.join(', ')}. Put them on PATH, or install micromamba, mamba or conda to have them fetched.`,
+    );
+  }
+  await step(`Fetching Kubernetes, etcd and Helm into ${condaDir}`, () =>
+    fillOnce(condaDir, async (draft, scratch) => {
+      const env = { CONDA_PKGS_DIRS: join(scratch, 'packages'), CONDA_REGISTER_ENVS: 'false' };
+      await execa({
+        env,
+      })`${conda} create --yes --quiet --prefix ${draft} --override-channels --channel conda-forge ${condaPackages}`;
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
+import { cacheDir, fingerprint } from '../layout.ts';
+
+export const condaPackages = ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'kubernetes-helm', 'etcd'];
+export const debianPackages = [
+  'buildah',
+  'busybox-static',
+  'containerd',
+  'containernetworking-plugins',
+  'docker-registry',
+  'nftables',
+  'nginx',
+  'prometheus',
+  'runc',
+  'tini',
+];
+
+export const condaDir = join(cacheDir, `conda-${fingerprint(...condaPackages)}`);
+export const debianDir = join(cacheDir, `debian-${fingerprint(...debianPackages)}`);
+
+/** A PATH with the fetched programs and this Node before the machine's own. */
+export const toolPath = [
+  ...new Set([
+    join(condaDir, 'bin'),
+    join(debianDir, 'bin'),
+    dirname(process.execPath),
+    ...(process.env.PATH ?? '').split(delimiter),
+    '/usr/sbin',
+    '/sbin',
+  ]),
+].join(delimiter);
+
+export function findProgram(name: string): string | undefined {
+  return toolPath
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find((file) => existsSync(file));
+}
+
+export function missingPrograms(names: readonly string[]): string[] {
+  return names.filter((name) => !findProgram(name));
+}
+
+/** Makes `folder` appear whole or not at all, even if the fetch is interrupted or another process makes it too. */
+export async function fillOnce(folder: string, fill: (draft: string, scratch: string) => Promise<void>): Promise<void> {
+  await mkdir(cacheDir, { recursive: true });
+  const scratch = await mkdtemp(join(cacheDir, 'fetching-'));
+  try {
+    const draft = join(scratch, 'draft');
+    await fill(draft, scratch);
+    await rename(draft, folder).catch((error: unknown) => {
+      if (!existsSync(folder)) throw error;
+    });
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

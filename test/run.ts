@@ -1,0 +1,82 @@
+// `npm test`: the three tiers in turn, or one of them.
+import { join } from 'node:path';
+import { styleText } from 'node:util';
+import { Argument, Command } from 'commander';
+import { execa } from 'execa';
+import { deploy, findObstacle, isClusterUp, repositoryRoot, runInCluster, startCluster } from './cluster/index.ts';
+import { report } from './cluster/progress.ts';
+import { fetchKubernetesTools } from './cluster/tools/conda.ts';
+
+type Outcome = 'passed' | 'FAILED' | 'NOT RUN';
+
+interface Options {
+  deploy: boolean;
+}
+
+const tiers = { unit, integration, e2e } satisfies Record<
+  string,
+  (args: string[], options: Options) => Promise<Outcome>
+>;
+type Tier = keyof typeof tiers;
+
+const vitest = [process.execPath, join(repositoryRoot, 'node_modules/vitest/vitest.mjs'), 'run'];
+
+function unit(args: string[]): Promise<Outcome> {
+  const turbo = ['turbo', 'run', 'test', '--continue', '--concurrency=2', '--output-logs=new-only'];
+  return runHere([...turbo, '--', '--passWithNoTests', ...args], repositoryRoot);
+}
+
+async function integration(args: string[]): Promise<Outcome> {
+  await fetchKubernetesTools(['etcd', 'kube-apiserver', 'kubectl', 'helm']);
+  return runHere([...vitest, '--project=integration', ...args], import.meta.dirname);
+}
+
+async function e2e(args: string[], options: Options): Promise<Outcome> {
+  const obstacle = await findObstacle();
+  if (obstacle) {
+    const rule = '!'.repeat(80);
+    const warning = `${rule}\nTHE END-TO-END TESTS CANNOT RUN HERE.\n${obstacle}\n${rule}`;
+    report(styleText(['bold', 'red'], warning, { stream: process.stderr }));
+    return ['true', '1'].includes(process.env.CI ?? '') ? 'FAILED' : 'NOT RUN';
+  }
+  const ownCluster = (await isClusterUp()) ? undefined : await startCluster({ bare: true });
+  try {
+    if (options.deploy) await deploy();
+    const command = [...vitest, '--project=e2e', '--project=disruptive', ...args];
+    return (await runInCluster(command, import.meta.dirname)) === 0 ? 'passed' : 'FAILED';
+  } finally {
+    await ownCluster?.stop();
+  }
+}
+
+async function runHere([program = '', ...args]: string[], cwd: string): Promise<Outcome> {
+  const env = { TURBO_TELEMETRY_DISABLED: '1', TURBO_NO_UPDATE_NOTIFIER: '1' };
+  const { failed } = await execa(program, args, { cwd, env, preferLocal: true, stdio: 'inherit', reject: false });
+  return failed ? 'FAILED' : 'passed';
+}
+
+async function runTiers(only: Tier | undefined, args: string[], options: Options): Promise<void> {
+  const summary: string[] = [];
+  // Paths are given from the repository's root, and vitest runs in this folder.
+  const vitestArgs = args.map((arg) => arg.replace(/^(\.\/)?test\//, ''));
+  for (const tier of only ? [only] : (Object.keys(tiers) as Tier[])) {
+    report(`\n== ${tier} ==`);
+    const started = performance.now();
+    const outcome = await tiers[tier](vitestArgs, options).catch((error: unknown): Outcome => {
+      report(error instanceof Error ? error.message : String(error));
+      return 'FAILED';
+    });
+    summary.push(`${tier.padEnd(12)} ${outcome.padEnd(8)} ${Math.round((performance.now() - started) / 1000)} s`);
+    if (outcome === 'FAILED') process.exitCode = 1;
+  }
+  report(`\n${summary.join('\n')}`);
+}
+
+await new Command('npm test --')
+  .description('Runs the unit tests, those against a real API server, and those on real pods.')
+  .addArgument(new Argument('[tier]', 'run only this one').choices(Object.keys(tiers)))
+  .argument('[vitest arguments...]', "such as a file's name, or -t and a test's")
+  .option('--no-deploy', 'e2e: use the cluster as it is, without building the images and installing the chart')
+  .allowUnknownOption()
+  .action(runTiers)
+  .parseAsync();

@@ -1,0 +1,37 @@
+import { defineConfig } from 'vitest/config';
+
+const disruptive = 'e2e/disruptive/**/*.test.ts';
+const onRealPods = { testTimeout: 180_000, hookTimeout: 120_000, setupFiles: ['support/require-cluster.ts'] };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'integration',
+          include: ['integration/**/*.test.ts'],
+          testTimeout: 60_000,
+          hookTimeout: 120_000,
+          maxWorkers: 2,
+          sequence: { groupOrder: 0 },
+        },
+      },
+      {
+        // These mostly wait, so more files run at once than there are cores.
+        test: {
+          ...onRealPods,
+          name: 'e2e',
+          include: ['e2e/**/*.test.ts'],
+          exclude: [disruptive],
+          maxWorkers: 3,
+          maxConcurrency: 3,
+          sequence: { groupOrder: 1 },
+        },
+      },
+      {
+        // These break or change the whole cluster, so each has it to itself, after the others.
+        test: { ...onRealPods, name: 'disruptive', include: [disruptive], maxWorkers: 1, sequence: { groupOrder: 2 } },
+      },
+    ],
+  },
+});
