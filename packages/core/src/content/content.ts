@@ -1,0 +1,31 @@
+import type { ConfigMapSetSpec } from '@configmapset/api';
+import type { Bundle } from '@configmapset/protocol';
+import type { Fault } from '../fault.ts';
+
+export type ContentSpec = Pick<ConfigMapSetSpec, 'data' | 'binaryData' | 'dataFrom' | 'structuredData' | 'profiles'>;
+
+/** What is read of a ConfigMap. */
+export interface Source {
+  data?: Record<string, string> | undefined;
+  binaryData?: Record<string, string> | undefined;
+}
+
+export interface ContentInput {
+  namespace: string;
+  controlPlaneNamespace: string;
+  spec: ContentSpec;
+  /** By `namespace/name`. A ConfigMap that does not exist is not here. */
+  sources: ReadonlyMap<string, Source>;
+}
+
+/** No fault or warning quotes a value of a file, so all may go into status and Events. */
+export interface Content {
+  /** There exactly when `faults` and `missing` are both empty. */
+  bundle?: Bundle;
+  faults: Fault[];
+  /** Required ConfigMaps that do not exist, and may a moment later. */
+  missing: Fault[];
+  warnings: string[];
+  /** The faults say that the work was not finished, not that the content is wrong. Do not remember them. */
+  transient?: true;
+}

@@ -1,0 +1,54 @@
+import { isUtf8 } from 'node:buffer';
+import type { Scalar } from 'yaml';
+import { MAX_PARSED_BYTES } from './limits.ts';
+import { ParseError } from './parse-error.ts';
+import { parseJson } from './parse-json.ts';
+import { parseYaml } from './parse-yaml.ts';
+import { sizeFlaw } from './value.ts';
+
+export function claimsSyntax(name: string): boolean {
+  return /\.(?:json|ya?ml)$/.test(name);
+}
+
+/** The documents of a file: JSON where its name says so, and else YAML. */
+export function readDocuments(name: string, bytes: Buffer): unknown[] | ParseError {
+  return read(bytes, (text) => (name.endsWith('.json') ? [parseJson(text)] : parseYaml(text)));
+}
+
+/** For values that will be rendered again: refuses what would not come out as it was written. */
+export function readExactDocuments(bytes: Buffer): unknown[] | ParseError {
+  return read(bytes, (text) => parseYaml(text, inexactScalar));
+}
+
+function read(bytes: Buffer, parse: (text: string) => unknown[]): unknown[] | ParseError {
+  if (bytes.length > MAX_PARSED_BYTES) return ParseError.limit(`takes more than ${MAX_PARSED_BYTES / 1024} KiB`);
+  if (!isUtf8(bytes)) return ParseError.encoding();
+  try {
+    const documents = parse(new TextDecoder().decode(bytes));
+    const tooLarge = documents.map(sizeFlaw).find(Boolean);
+    return tooLarge ? ParseError.limit(tooLarge.message) : documents;
+  } catch (error) {
+    if (error instanceof ParseError) return error;
+    throw error;
+  }
+}
+
+function inexactScalar({ type, tag, source, value }: Scalar.Parsed): string | undefined {
+  if (tag && !/^tag:yaml\.org,2002:(?:str|int|float|bool|null)$/.test(tag)) return 'a tag cannot be kept: remove it';
+  if (type !== 'PLAIN' || tag?.endsWith(':str')) return undefined;
+  if (/^(?:y|n|yes|no|on|off)$/i.test(source))
+    return 'YAML 1.1 and 1.2 differ on this word: write true or false, or quote it';
+  if (/^[-+]?(?:0\d+|0b[01_]+|\d+(?:_\d+)+)$/.test(source)) {
+    return 'YAML 1.1 and 1.2 differ on this number: write it in plain decimal, or quote it';
+  }
+  if (typeof value !== 'number' || !/^[-+]?\d*\.\d*(?:e|$)|^[-+]?\d+e/i.test(source)) return undefined;
+  if (Number.isInteger(value))
+    return 'a whole number would lose its fraction or exponent: write an integer, or quote it';
+  return digitsOf(source) === digitsOf(String(value))
+    ? undefined
+    : 'a number has more digits than can be kept: quote it';
+}
+
+function digitsOf(decimal: string): string | undefined {
+  return /[1-9](?:\d*[1-9])?/.exec(decimal.replace(/\.|e.*/gi, ''))?.[0];
+}

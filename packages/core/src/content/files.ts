@@ -1,0 +1,81 @@
+import { fileNameFault } from '@configmapset/protocol';
+import type { ContentInput, Source } from './content.ts';
+import { clip, type Findings } from './findings.ts';
+import { readSource, sourceKey } from './sources.ts';
+import { describeFlaw, isFields, unkeptValues, type Fields } from './value.ts';
+
+/** A file as it was given. One with neither `bytes` nor `values` has a fault. */
+export interface GivenFile {
+  /** The field of the set that it came from. */
+  path: string;
+  /** How a message names it. */
+  label: string;
+  bytes?: Buffer;
+  values?: Fields;
+}
+
+export interface GivenFiles {
+  files: Map<string, GivenFile>;
+  /** Whether every ConfigMap in dataFrom was read. If not, there may be other files. */
+  complete: boolean;
+}
+
+type Body = Pick<GivenFile, 'bytes' | 'values'> | { faults: string[] };
+type Origin = (field: string, name: string) => Pick<GivenFile, 'path' | 'label'>;
+
+/** The union of data, binaryData, structuredData and dataFrom. */
+export function gatherFiles(input: ContentInput, findings: Findings): GivenFiles {
+  const files = new Map<string, GivenFile>();
+
+  const add = <T>(origin: Origin, field: string, given: Record<string, T>, read: (value: T) => Body): void => {
+    for (const name of Object.keys(given).sort()) {
+      const { path, label } = origin(field, clip(name, 253));
+      const nameFault = fileNameFault(name);
+      if (nameFault) findings.fault(path, `the name of ${label} ${nameFault}`);
+      const first = files.get(name);
+      if (first) {
+        findings.fault(path, `${label} is also given by ${first.path}: remove or rename one`);
+        continue;
+      }
+      const body = read(given[name] as T);
+      if ('faults' in body) for (const fault of body.faults) findings.fault(path, `${label}: ${fault}`);
+      files.set(name, { path, label, ...('faults' in body ? {} : body) });
+    }
+  };
+  const addSource = (origin: Origin, source: Source): void => {
+    add(origin, 'data', source.data ?? {}, readText);
+    add(origin, 'binaryData', source.binaryData ?? {}, readBase64);
+  };
+
+  const inline: Origin = (field, name) => ({ path: `spec.${field}[${name}]`, label: `file ${name}` });
+  addSource(inline, input.spec);
+  add(inline, 'structuredData', input.spec.structuredData ?? {}, readValues);
+
+  let complete = true;
+  for (const [i, { configMapRef }] of (input.spec.dataFrom ?? []).entries()) {
+    const path = `spec.dataFrom[${i}].configMapRef`;
+    const source = readSource(configMapRef, path, input, findings);
+    const key = sourceKey(configMapRef, input);
+    if (source) addSource((_, name) => ({ path, label: `file ${name} of ConfigMap ${key}` }), source);
+    else complete = false;
+  }
+  return { files, complete };
+}
+
+function readText(text: string): Body {
+  if (text.isWellFormed()) return { bytes: Buffer.from(text) };
+  return { faults: ['is not valid Unicode, as it has half a surrogate pair: give it under binaryData'] };
+}
+
+/** As strict as a ConfigMap's binaryData. Buffer alone would skip what it does not know. */
+function readBase64(text: string): Body {
+  const digits = text.replace(/[\r\n]/g, '');
+  if (digits.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(digits)) return { bytes: Buffer.from(digits, 'base64') };
+  return { faults: ["is not base64 with the standard alphabet and '=' padding"] };
+}
+
+function readValues(values: unknown): Body {
+  if (!isFields(values)) return { faults: ['must be an object'] };
+  const faults = unkeptValues(values).map(describeFlaw);
+  return faults.length > 0 ? { faults } : { values };
+}

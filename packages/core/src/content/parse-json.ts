@@ -1,0 +1,58 @@
+import { parse, type DocumentNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
+import { MAX_DEPTH, MAX_VALUES } from './limits.ts';
+import { ParseError, type Position } from './parse-error.ts';
+
+const STRINGS_AND_COMMENTS = /"[^"\\]*(?:\\.[^"\\]*)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+
+/**
+ * Reads JSON, with or without comments.
+ * @throws {ParseError}
+ */
+export function parseJson(text: string): unknown {
+  assertWithinLimits(text);
+
+  const refuse = (node: Node, cause: string): ParseError => ParseError.syntax('JSON', node.loc.start, cause);
+  const read = (node: ValueNode): unknown => {
+    if (node.type === 'Array') return node.elements.map(({ value }) => read(value));
+    if (node.type === 'Object') {
+      const fields = new Map<unknown, unknown>();
+      for (const { name, value } of node.members) {
+        const key = read(name as ValueNode);
+        // Readers differ on which of the two counts, so a schema could pass one and the app take the other.
+        if (fields.has(key)) throw refuse(name, 'a key is repeated');
+        fields.set(key, read(value));
+      }
+      return Object.fromEntries(fields);
+    }
+    try {
+      // The parser lets control characters in strings pass.
+      return JSON.parse(text.slice(node.loc.start.offset, node.loc.end.offset));
+    } catch {
+      throw refuse(node, 'a string has a raw line break or control character, or a number is malformed');
+    }
+  };
+  return read(parseTree(text).body);
+}
+
+function parseTree(text: string): DocumentNode {
+  try {
+    return parse(text, { mode: 'jsonc' });
+  } catch (error) {
+    const { line = 1, column = 1, message } = error as Error & Partial<Position>;
+    const cause = message.startsWith('Unexpected end') ? 'the text ends too soon' : 'unexpected character';
+    throw ParseError.syntax('JSON', { line, column }, cause);
+  }
+}
+
+/** The syntax tree is many times the size of its text, so this comes first. */
+function assertWithinLimits(text: string): void {
+  let values = 1;
+  let depth = 0;
+  for (const char of text.replace(STRINGS_AND_COMMENTS, '')) {
+    if (char === '[' || char === '{') depth++;
+    if (char === ']' || char === '}') depth--;
+    if (char === ',' || char === '[' || char === '{') values++;
+    if (depth > MAX_DEPTH) throw ParseError.limit(`is nested more than ${MAX_DEPTH} levels deep`);
+    if (values > MAX_VALUES) throw ParseError.limit(`has more than ${MAX_VALUES} values`);
+  }
+}

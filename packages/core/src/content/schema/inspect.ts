@@ -1,0 +1,117 @@
+import { fullFormats } from 'ajv-formats/dist/formats.js';
+import { MAX_RULES, MAX_SUBSCHEMAS } from '../limits.ts';
+import { isFields, sortedEntries, type Fields, type Flaw, type Path } from '../value.ts';
+import type { Cel } from './cel.ts';
+import { compilePattern } from './pattern.ts';
+import { resolveRef } from './ref.ts';
+import { compileRule, RULES_KEYWORD, type Rule } from './rules.ts';
+
+const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
+
+/** Their value is a schema, or a list of them. */
+const APPLICATORS = words(`allOf anyOf oneOf not if then else items prefixItems additionalItems unevaluatedItems
+  contains additionalProperties unevaluatedProperties propertyNames`);
+/** Their value holds schemas by name. */
+const MAPS = words('properties patternProperties dependencies dependentSchemas $defs definitions');
+const LEAVES = words(`type nullable enum const minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
+  minLength maxLength pattern format minItems maxItems uniqueItems minContains maxContains
+  minProperties maxProperties required dependentRequired $ref ${RULES_KEYWORD}
+  x-kubernetes-int-or-string x-kubernetes-preserve-unknown-fields
+  title description $comment default example examples deprecated readOnly writeOnly`);
+
+export interface Inspection {
+  flaws: Flaw[];
+  /** By the subschema that holds them. */
+  rules: Map<unknown, Rule[]>;
+  /** The first `default`, if any. */
+  defaultAt?: Path;
+}
+
+/** Finds all that would be ignored, fetched or too costly, also in definitions that nothing uses yet. */
+export function inspectSchema(root: Fields, cel: Cel): Inspection {
+  const subschemas = new Map<unknown, Path>();
+  const count = collect(root, [], subschemas);
+  const ruleCount = [...subschemas.keys()].flatMap((schema) => (schema as Fields)[RULES_KEYWORD] ?? []).length;
+  const result: Inspection = { flaws: [], rules: new Map() };
+  if (count > MAX_SUBSCHEMAS) result.flaws.push({ at: [], message: `has more than ${MAX_SUBSCHEMAS} subschemas` });
+  if (ruleCount > MAX_RULES) result.flaws.push({ at: [], message: `has more than ${MAX_RULES} rules` });
+  if (result.flaws.length > 0) return result;
+
+  const isSubschema = (value: unknown): boolean => typeof value === 'boolean' || subschemas.has(value);
+  for (const [schema, at] of subschemas) {
+    for (const [keyword, value] of sortedEntries(schema as Fields)) {
+      const here = [...at, keyword];
+      const flag = (message: string, ...below: Path): void =>
+        void result.flaws.push({ at: [...here, ...below], message });
+
+      const message = keywordFault(keyword, value);
+      if (message) flag(message);
+      else if (keyword === 'default') result.defaultAt ??= here;
+      else if (keyword === '$ref' && !(typeof value === 'string' && isSubschema(resolveRef(value, root)))) {
+        flag('must point to a schema within this one, as #/$defs/name does: nothing is fetched');
+      } else if (keyword === RULES_KEYWORD && Array.isArray(value)) {
+        const rules = value.map((entry) => compileRule(entry, cel));
+        for (const [i, rule] of rules.entries()) {
+          if (Array.isArray(rule)) for (const flaw of rule) flag(flaw.message, i, ...flaw.at);
+        }
+        result.rules.set(
+          schema,
+          rules.filter((rule) => typeof rule === 'function'),
+        );
+      }
+    }
+  }
+  return result;
+}
+
+/** Returns the count with YAML aliases expanded, as each is compiled on its own. */
+function collect(schema: unknown, at: Path, found: Map<unknown, Path>): number {
+  if (!isFields(schema)) return 0;
+  if (!found.has(schema)) found.set(schema, at);
+  let count = 1;
+  for (const [keyword, value] of sortedEntries(schema)) {
+    if (MAPS.has(keyword) && isFields(value)) {
+      for (const [name, child] of sortedEntries(value)) count += collect(child, [...at, keyword, name], found);
+    } else if (APPLICATORS.has(keyword) && Array.isArray(value)) {
+      for (const [i, child] of value.entries()) count += collect(child, [...at, keyword, i], found);
+    } else if (APPLICATORS.has(keyword)) {
+      count += collect(value, [...at, keyword], found);
+    }
+  }
+  return count;
+}
+
+function keywordFault(keyword: string, value: unknown): string | undefined {
+  if (keyword === '$id' || keyword === '$schema') return 'is supported only at the top of the schema';
+  if (![APPLICATORS, MAPS, LEAVES].some((known) => known.has(keyword))) {
+    return 'is not a supported keyword: check its spelling and indentation, or remove it';
+  }
+  if (MAPS.has(keyword) && isFields(value) && Object.hasOwn(value, '__proto__')) {
+    return 'cannot name __proto__: use patternProperties with ^__proto__$';
+  }
+  switch (keyword) {
+    case 'format':
+      return typeof value === 'string' && Object.hasOwn(fullFormats, value) ? undefined : 'is not a supported format';
+    case 'pattern':
+      return typeof value === 'string' ? patternFault(value) : undefined;
+    case 'patternProperties':
+      return isFields(value) ? Object.keys(value).map(patternFault).find(Boolean) : undefined;
+    case 'x-kubernetes-int-or-string':
+      return typeof value === 'boolean' ? undefined : 'must be true or false';
+    case 'x-kubernetes-preserve-unknown-fields':
+      return value === true ? undefined : 'must be true: to refuse unknown fields, set additionalProperties to false';
+    case RULES_KEYWORD:
+      return Array.isArray(value) ? undefined : 'must be a list of rules';
+    default:
+      return undefined;
+  }
+}
+
+function patternFault(source: string): string | undefined {
+  try {
+    compilePattern(source);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
