@@ -113,6 +113,13 @@ describe('a list', () => {
     expect(requests[2].query.continue).toBeUndefined();
   });
 
+  test('asks again for a page that is cut short, and keeps nothing of the first try', async () => {
+    const items = [object('a', 1), object('b', 2)];
+    const cut = JSON.stringify({ metadata: { resourceVersion: '2' }, items }).slice(0, -20);
+    const { client } = await mockApi((_request, index) => (index === 0 ? new HttpResponse(cut) : page(items, '2')));
+    expect(await client.list(pods)).toMatchObject({ items });
+  });
+
   test('does not start over without end', async () => {
     const { client, requests } = await mockApi(({ query }) => (query.continue ? failure(410, '') : page([], '5', 'x')));
     await expect(client.list(pods)).rejects.toMatchObject({ code: 410 });

@@ -1,9 +1,10 @@
 import { ApiError, isApiError, type Status } from './api-error.ts';
+import { ListSplitter } from './list-splitter.ts';
 import type { KubeObject } from './objects.ts';
 import { collectionPath } from './paths.ts';
 import type { Resource } from './resources.ts';
 import { type Selector, selectorToString } from './selector.ts';
-import { type Call, type CallOptions, describe, parseJson, type Transport } from './transport.ts';
+import { type BodyReader, type Call, type CallOptions, describe, parseJson, type Transport } from './transport.ts';
 
 export interface CollectionOptions extends CallOptions {
   /** Absent: all namespaces. */
@@ -16,7 +17,7 @@ export interface CollectionOptions extends CallOptions {
 
 export interface ListOptions<T, Item = T> extends CollectionOptions {
   pageSize?: number | undefined;
-  /** Runs as each page arrives, so that only its results are held. Undefined leaves the object out. */
+  /** Runs as each object arrives, so that only its results are held. Undefined leaves the object out. */
   trim?: ((object: T) => Item | undefined) | undefined;
 }
 
@@ -39,15 +40,14 @@ export interface WatchOptions<T> extends CollectionOptions {
   onEvent: (event: WatchEvent<T>) => void;
 }
 
-interface Page<T> {
-  metadata?: { resourceVersion?: string; continue?: string };
-  items?: T[] | null;
+interface Page<Item> extends List<Item> {
+  next: string | undefined;
 }
 
 export const METADATA_KIND = 'PartialObjectMetadata';
 export const ACCEPT_METADATA = `application/json;as=${METADATA_KIND};g=meta.k8s.io;v=v1`;
 const ACCEPT_METADATA_LIST = `application/json;as=${METADATA_KIND}List;g=meta.k8s.io;v=v1`;
-const PAGE_SIZE = 250;
+const PAGE_SIZE = 500;
 const MAX_LIST_ATTEMPTS = 3;
 
 export async function list<T extends KubeObject, Item>(
@@ -75,21 +75,41 @@ async function listPages<T extends KubeObject, Item>(
   let next: string | undefined;
   for (;;) {
     const query = { ...call.query, limit: options.pageSize ?? PAGE_SIZE, continue: next };
-    const page = await transport.json<Page<T> | null>({ ...call, query });
-    // Taking any other JSON for an empty list would tell the caller that everything is gone.
-    if (!page?.metadata?.resourceVersion) {
-      throw new ApiError(describe(call), { reason: 'BadReply', message: 'the reply is not a list' });
-    }
-    for (const object of page.items ?? []) {
-      // Lists of built-in types leave these out; watches and gets do not.
-      object.apiVersion ??= resource.apiVersion;
-      object.kind ??= resource.kind;
-      const item = options.trim ? options.trim(object) : (object as unknown as Item);
-      if (item !== undefined) items.push(item);
-    }
-    next = page.metadata.continue;
-    if (!next) return { items, resourceVersion: page.metadata.resourceVersion };
+    const page = await transport.read({ ...call, query }, () => pageReader(call, resource, options));
+    for (const item of page.items) items.push(item);
+    next = page.next;
+    if (!next) return { items, resourceVersion: page.resourceVersion };
   }
+}
+
+function pageReader<T extends KubeObject, Item>(
+  call: Call,
+  resource: Resource<T>,
+  { trim }: ListOptions<T, Item>,
+): BodyReader<Page<Item>> {
+  const items: Item[] = [];
+  const splitter = new ListSplitter((json) => {
+    const object = parseJson<T>(call, json);
+    // Lists of built-in types leave these out; watches and gets do not.
+    object.apiVersion ??= resource.apiVersion;
+    object.kind ??= resource.kind;
+    const item = trim ? trim(object) : (object as unknown as Item);
+    if (item !== undefined) items.push(item);
+  });
+  return {
+    write: (text) => splitter.write(text),
+    end: () => {
+      const envelope = parseJson<{ metadata?: { resourceVersion?: string; continue?: string } } | null>(
+        call,
+        splitter.envelope,
+      );
+      // Taking any other JSON for an empty list would tell the caller that everything is gone.
+      if (!envelope?.metadata?.resourceVersion) {
+        throw new ApiError(describe(call), { reason: 'BadReply', message: 'the reply is not a list' });
+      }
+      return { items, resourceVersion: envelope.metadata.resourceVersion, next: envelope.metadata.continue };
+    },
+  };
 }
 
 export async function watch<T extends KubeObject>(
@@ -102,7 +122,7 @@ export async function watch<T extends KubeObject>(
   call.query = { ...call.query, watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds };
   let unfinished = '';
   // A live server ends the watch on time, so a longer silence means that the connection is lost.
-  await transport.stream(call, timeoutSeconds * 1250, (text) => {
+  await transport.watch(call, timeoutSeconds * 1250, (text) => {
     const lines = text.split('\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';

@@ -12,7 +12,7 @@ export interface ApiRequest {
   /** Completes "Cannot ..." in errors. */
   description: string;
   lane: Lane;
-  /** For the whole exchange; with `onData`, for each silence. */
+  /** For the whole exchange; for a watch, for each silence. */
   timeoutMs: number;
   signal: AbortSignal | undefined;
   /** Asked once the connection stands, as the last step before a write leaves. */
@@ -96,7 +96,7 @@ export function exchange(pool: ConnectionPool, request: ApiRequest): Promise<Api
   }
 
   function stream(consume: (text: string) => void, text: string): void {
-    timer.refresh();
+    if (request.lane === 'watch') timer.refresh();
     try {
       consume(text);
     } catch (error) {

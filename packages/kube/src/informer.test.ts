@@ -157,5 +157,5 @@ test('refresh adds, updates and removes within its selector only', async () => {
   await informer.refresh('team', { matchLabels: web });
   expect(informer.list().map(label)).toEqual(['edited@4', 'other@3', 'new@5']);
   const live = requests.findLast(({ query }) => !query.watch);
-  expect([live.path, live.query]).toEqual(['/api/v1/namespaces/team/pods', { labelSelector: 'app=web', limit: '250' }]);
+  expect([live.path, live.query]).toEqual(['/api/v1/namespaces/team/pods', { labelSelector: 'app=web', limit: '500' }]);
 });

@@ -58,6 +58,11 @@ export interface Call extends CallOptions {
   body?: unknown;
 }
 
+export interface BodyReader<T> {
+  write: (text: string) => void;
+  end: () => T;
+}
+
 const MAX_ATTEMPTS = 4;
 const RETRY = { firstMs: 200, maxMs: 2000 };
 
@@ -72,23 +77,32 @@ export class Transport {
   }
 
   json<T>(call: Call): Promise<T> {
-    return this.#withRetries(call, (body) => parseJson<T>(call, body));
+    return this.#withRetries(call, async (timeoutMs) => parseJson<T>(call, await this.#attempt(call, timeoutMs)));
   }
 
   text(call: Call): Promise<string> {
-    return this.#withRetries(call, (body) => body);
+    return this.#withRetries(call, (timeoutMs) => this.#attempt(call, timeoutMs));
+  }
+
+  /** Gives the body piece by piece to a reader, a new one for each attempt. */
+  read<T>(call: Call, newReader: () => BodyReader<T>): Promise<T> {
+    return this.#withRetries(call, async (timeoutMs) => {
+      const { write, end } = newReader();
+      await this.#attempt(call, timeoutMs, write);
+      return end();
+    });
   }
 
   /** One attempt, which fails after `timeoutMs` of silence. */
-  async stream(call: Call, timeoutMs: number, onData: (text: string) => void): Promise<void> {
+  async watch(call: Call, timeoutMs: number, onData: (text: string) => void): Promise<void> {
     await this.#attempt(call, timeoutMs, onData);
   }
 
-  async #withRetries<T>(call: Call, decode: (body: string) => T): Promise<T> {
+  async #withRetries<T>(call: Call, tryOnce: (timeoutMs: number) => Promise<T>): Promise<T> {
     const deadline = performance.now() + (call.timeoutMs ?? this.options.timeoutMs ?? 30_000);
     for (let attempt = 1; ; attempt++) {
       try {
-        return decode(await this.#attempt(call, Math.max(1, deadline - performance.now())));
+        return await tryOnce(Math.max(1, deadline - performance.now()));
       } catch (error) {
         if (!isApiError(error) || !isRepeatable(call, error, attempt)) throw error;
         const waitMs = (error.retryAfterSeconds ?? 0) * 1000 + backoffMs(RETRY, attempt);
