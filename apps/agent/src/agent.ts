@@ -1,0 +1,96 @@
+import type { AgentStatus, Target } from '@configmapset/protocol';
+import { releaseMemorySoon } from './memory.ts';
+import { Tally } from './metrics.ts';
+import { readTarget } from './mount.ts';
+import { statusOf, unreadyReason, type Progress, type Situation } from './report.ts';
+import type { Settings } from './settings.ts';
+import { SharedDirectory } from './share/directory.ts';
+import { progressOf, Update } from './update/update.ts';
+
+/** Follows the pod's target: runs one update at a time, and knows the status. */
+export class Agent {
+  readonly tally = new Tally();
+  readonly #settings: Settings;
+  readonly #share: SharedDirectory;
+  readonly #subscribers = new Set<(status: AgentStatus) => void>();
+  #target?: Target;
+  #targetFault?: string;
+  #progress: Progress;
+  #running?: AbortController;
+  #announced = '';
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+    this.#share = new SharedDirectory(settings.sharePath);
+    this.#progress = progressOf(this.#share.state.attempt);
+  }
+
+  get status(): AgentStatus {
+    return statusOf(this.#situation());
+  }
+
+  get unready(): string | undefined {
+    return unreadyReason(this.#situation());
+  }
+
+  /** Calls back at each change of status, until the returned function is called. */
+  subscribe(subscriber: (status: AgentStatus) => void): () => void {
+    this.#subscribers.add(subscriber);
+    return () => this.#subscribers.delete(subscriber);
+  }
+
+  /** Reads the mounted directory and acts on what is new. A target that cannot be read disturbs nothing. */
+  look(): void {
+    const read = readTarget(this.#settings.configPath);
+    if ('fault' in read) {
+      this.#targetFault = read.fault;
+    } else {
+      const isNew = read.id !== this.#target?.id;
+      this.#target = read;
+      this.#targetFault = undefined;
+      if (isNew) this.#progress = { phase: 'Updating' };
+      if (isNew || this.#progress.phase === 'Waiting') this.#start(read);
+    }
+    this.#announce();
+  }
+
+  #start(target: Target): void {
+    this.#running?.abort();
+    this.#running = new AbortController();
+    const update = new Update({
+      target,
+      share: this.#share,
+      configPath: this.#settings.configPath,
+      appMayRun: this.#settings.mode === 'sidecar',
+      cancel: this.#running.signal,
+      tally: this.tally,
+      report: (progress) => {
+        this.#progress = progress;
+        this.#announce();
+      },
+    });
+    // What an update throws is a bug. The agent then crashes, and resumes from the shared directory.
+    void update.run().then(releaseMemorySoon);
+  }
+
+  #announce(): void {
+    const { status } = this;
+    const text = JSON.stringify(status);
+    if (text === this.#announced) return;
+    this.#announced = text;
+    for (const subscriber of this.#subscribers) subscriber(status);
+  }
+
+  #situation(): Situation {
+    const { attempt } = this.#share.state;
+    return {
+      podUID: this.#settings.podUID,
+      target: this.#target?.id ?? attempt?.target,
+      hold: this.#target?.hold ?? false,
+      targetFault: this.#targetFault,
+      progress: this.#progress,
+      published: this.#share.published,
+      attempt,
+    };
+  }
+}

@@ -1,0 +1,58 @@
+import { connect } from 'node:net';
+import type { TcpCall } from '@configmapset/protocol';
+import { codeOf } from '../error-code.ts';
+import { Setback } from './setback.ts';
+
+const NOBODY_THERE = new Map([
+  ['ECONNREFUSED', 'connection refused'],
+  ['EHOSTUNREACH', 'no route to the host'],
+  ['ENETUNREACH', 'no route to the network'],
+  ['EADDRNOTAVAIL', 'the address is not available'],
+  ['EAFNOSUPPORT', 'the node has no IPv6'],
+  ['ENOTFOUND', 'the host name is unknown'],
+  ['EAI_AGAIN', 'the host name could not be resolved'],
+]);
+
+export function describeEndpoint({ host, port }: TcpCall): string {
+  return host ? `${host} port ${port}` : `port ${port}`;
+}
+
+/** Runs `talk` against the endpoint, on either loopback address by default, and turns what it throws into a setback. */
+export async function reach<T>(
+  { host, port }: TcpCall,
+  limit: AbortSignal,
+  talk: (host: string, port: number) => Promise<T>,
+): Promise<T> {
+  if (typeof port === 'string') {
+    throw new Setback('final', `the pod declares no port named "${port}"; declare it, or give the number`);
+  }
+  const addresses = !host || host === 'localhost' ? ['127.0.0.1', '::1'] : [host.replace(/^\[(.*)]$/, '$1')];
+  let absence: string | undefined;
+  for (const address of addresses) {
+    try {
+      return await talk(address, port);
+    } catch (error) {
+      limit.throwIfAborted();
+      if (error instanceof Setback) throw error;
+      const code = codeOf(error) ?? 'no error code';
+      if (!NOBODY_THERE.has(code)) throw new Setback('rejected', `the call failed (${code})`);
+      absence ??= NOBODY_THERE.get(code);
+    }
+  }
+  throw new Setback('absent', `the app is not there (${absence})`);
+}
+
+export function openAndClose(call: TcpCall, limit: AbortSignal): Promise<void> {
+  return reach(
+    call,
+    limit,
+    (host, port) =>
+      new Promise((resolve, reject) => {
+        const socket = connect({ host, port, signal: limit }).on('error', reject);
+        socket.once('connect', () => {
+          socket.destroy();
+          resolve();
+        });
+      }),
+  );
+}

@@ -1,0 +1,37 @@
+import { reply, type Route } from './server.ts';
+
+export interface Metric {
+  /** Without the agent's prefix. One that ends in `_total` is a counter. */
+  name: string;
+  help: string;
+  /** One value, or one for each value of `label`. */
+  value: number | Record<string, number>;
+  label?: string;
+}
+
+function render({ name, help, value, label }: Metric): string {
+  const full = `configmapset_agent_${name}`;
+  const samples =
+    typeof value === 'number'
+      ? [`${full} ${value}\n`]
+      : Object.entries(value).map(([key, sample]) => `${full}{${label}="${key}"} ${sample}\n`);
+  return `# HELP ${full} ${help}\n# TYPE ${full} ${name.endsWith('_total') ? 'counter' : 'gauge'}\n${samples.join('')}`;
+}
+
+export function metricsRoute(collect: () => Metric[]): Route {
+  return (response) => reply(response, 200, collect().map(render).join(''), 'text/plain; version=0.0.4');
+}
+
+/** What an agent has done since it started. */
+export class Tally {
+  readonly updates = { applied: 0, failed: 0 };
+  readonly setbacks = { absent: 0, rejected: 0 };
+
+  metrics(ready: boolean): Metric[] {
+    return [
+      { name: 'ready', help: 'Whether /readyz passes.', value: Number(ready) },
+      { name: 'updates_total', help: 'Updates that have ended.', label: 'outcome', value: this.updates },
+      { name: 'setbacks_total', help: 'Tries that did not succeed.', label: 'cause', value: this.setbacks },
+    ];
+  }
+}

@@ -1,0 +1,50 @@
+import type { AgentStatus } from '@configmapset/protocol';
+import type { Attempt } from './share/state.ts';
+
+/** How far the update to one target has come. */
+export interface Progress {
+  phase: AgentStatus['phase'];
+  error?: string;
+  /** The app has had the new files for longer than the update's time-outs, and could not be told. */
+  overdue?: boolean;
+}
+
+/** All that status and readiness are decided from. */
+export interface Situation {
+  podUID: string;
+  /** The id of the newest target that could be read. */
+  target?: string;
+  hold: boolean;
+  /** Why the target file cannot be read now. */
+  targetFault?: string;
+  progress: Progress;
+  published?: { revision: string; at: number };
+  /** The last attempt on record, which may be about an older target. */
+  attempt?: Attempt;
+}
+
+export function statusOf({ podUID, target, hold, targetFault, progress, published, attempt }: Situation): AgentStatus {
+  const applied = progress.phase === 'Applied' && attempt?.step === 'Applied' ? attempt : undefined;
+  return {
+    podUID,
+    target,
+    hold,
+    phase: targetFault ? 'Waiting' : progress.phase,
+    revision: published?.revision,
+    publishedAt: published?.at,
+    initial: applied?.initial ?? false,
+    verified: applied?.verified ?? false,
+    error: targetFault ?? progress.error,
+  };
+}
+
+/** Why the pod should be out of service, if it should. */
+export function unreadyReason({ hold, progress, published, attempt }: Situation): string | undefined {
+  if (hold) return 'the controller holds the pod out of service';
+  if (!published) return 'no files are published yet';
+  if (progress.overdue) return `the update is past its time-outs: ${progress.error ?? 'the app is being told'}`;
+  if (progress.phase === 'Failed' && attempt?.step === 'Failed' && !attempt.staysReady) {
+    return `the target has failed: ${attempt.error}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,56 @@
+import { isRevision } from '@configmapset/protocol';
+
+const VERSION = 1;
+
+/** The last target that got as far as touching the app, or that ended. */
+export type Attempt = Announcing | Applied | Failure;
+
+/** Recorded before the swap. */
+export interface Announcing {
+  step: 'Announcing';
+  target: string;
+  revision: string;
+  since: number;
+  /** A digest of what `verify.changed` saw before the swap. */
+  baseline?: string;
+}
+
+export interface Applied {
+  step: 'Applied';
+  target: string;
+  initial: boolean;
+  verified: boolean;
+}
+
+export interface Failure {
+  /** `Restoring` until the app has its previous files back, and has been told. */
+  step: 'Restoring' | 'Failed';
+  target: string;
+  error: string;
+  staysReady: boolean;
+}
+
+/** What the markers cannot say, and a restarted agent must know. */
+export interface State {
+  /** When `..data` came to lead to this directory. */
+  swap?: { directory: string; at: number };
+  /** The revision of the last target that succeeded. */
+  good?: string;
+  /** The directory that the app was last told of, or started on. */
+  told?: string;
+  attempt?: Attempt;
+}
+
+export function encodeState({ swap, good, told, attempt }: State): string {
+  return `${JSON.stringify({ v: VERSION, swap, good, told, attempt })}\n`;
+}
+
+/** Returns `undefined` for a file that a power cut tore, or that has another version. */
+export function decodeState(json: string): State | undefined {
+  try {
+    const { v, ...state } = JSON.parse(json) as State & { v: unknown };
+    return v === VERSION && (state.good === undefined || isRevision(state.good)) ? state : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,25 @@
+import { Agent } from './agent.ts';
+import { createStatusLog } from './log.ts';
+import { boundZombies } from './reaper.ts';
+import { agentRoutes } from './routes.ts';
+import { serve } from './server.ts';
+import type { Settings } from './settings.ts';
+import { exitOnTermination } from './termination.ts';
+import { watchDirectories } from './watch.ts';
+
+export async function runSidecar(settings: Settings): Promise<void> {
+  exitOnTermination(0);
+  const agent = new Agent(settings);
+  agent.look();
+  await attend(agent, settings);
+  boundZombies();
+}
+
+/** Has the agent follow its mounted directory, and tell its status through the log and its routes. */
+export async function attend(agent: Agent, { set, port, configPath }: Settings): Promise<void> {
+  const log = createStatusLog(set);
+  log(agent.status);
+  agent.subscribe(log);
+  if (port) await serve({ port }, agentRoutes(agent));
+  watchDirectories([configPath], () => agent.look());
+}

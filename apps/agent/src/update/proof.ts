@@ -1,0 +1,117 @@
+import { createHash } from 'node:crypto';
+import type { Target, Verify } from '@configmapset/protocol';
+import { MAX_CAPTURE_BYTES } from '../hooks/capture.ts';
+import { describeCommand, runCommand } from '../hooks/command.ts';
+import { absenceBackOff } from '../hooks/deliver.ts';
+import { callHttp, describeHttp } from '../hooks/http.ts';
+import { asSetback, named, Setback } from '../hooks/setback.ts';
+import { backOff, within } from '../hooks/timing.ts';
+import { compileMatch, findMatch } from './match.ts';
+import { Workers } from './workers.ts';
+
+/** How long an app that may have these very files already is given to show a change. */
+const FAMILIAR_WAIT_MS = 1000;
+
+export interface Polling {
+  /** What `changed` must differ from. With none, any answer that matches is a change. */
+  baseline: () => string | undefined;
+  /** The target is the last good revision, so the app may have nothing to change. */
+  familiar: boolean;
+  onAbsence: (setback: Setback) => void;
+}
+
+/** A target's `verify`. */
+export class Proof {
+  readonly workers?: Workers;
+  readonly #target: Target;
+  readonly #verify: Verify;
+  readonly #cancel: AbortSignal;
+
+  constructor(target: Target, cancel: AbortSignal) {
+    this.#target = target;
+    this.#verify = target.effect.verify ?? {};
+    this.#cancel = cancel;
+    if (this.#verify.newWorkers) this.workers = new Workers();
+  }
+
+  /** To be called before the swap, since an app that watches its files needs no hook to reload. */
+  async takeBaseline(): Promise<string | undefined> {
+    if (!this.#verify.changed) return undefined;
+    try {
+      return await within(this.#target.effect.timeoutSeconds, this.#cancel, (limit) => this.#ask(limit));
+    } catch (error) {
+      asSetback(error);
+      return undefined;
+    }
+  }
+
+  /**
+   * Polls until `verify` is met, and returns whether that proved a reload. The time-out starts anew when an app that
+   * was not there comes back.
+   * @throws {Setback}
+   */
+  async establish(polling: Polling): Promise<boolean> {
+    if (!this.#verify.httpGet && !this.#verify.exec && !this.workers) return false;
+    const pause = absenceBackOff();
+    for (;;) {
+      try {
+        return await within(this.#target.effect.timeoutSeconds, this.#cancel, (limit) => this.#poll(polling, limit));
+      } catch (error) {
+        const setback = asSetback(error);
+        if (setback.kind !== 'absent') throw setback;
+        polling.onAbsence(setback);
+        await pause(this.#cancel);
+      }
+    }
+  }
+
+  async #poll({ baseline, familiar }: Polling, limit: AbortSignal): Promise<boolean> {
+    const { postHook, timeoutSeconds } = this.#target.effect;
+    const pause = backOff(10, 250);
+    const familiarUntil = performance.now() + Math.min(FAMILIAR_WAIT_MS, timeoutSeconds * 250);
+    let unmet: Setback | undefined;
+    for (;;) {
+      try {
+        if (unmet) await pause(limit);
+        await named('verify.newWorkers', () => this.workers?.assertRenewed(postHook?.signal ?? []));
+        const answer = await this.#ask(limit);
+        if (!this.#verify.changed || answer !== baseline()) return true;
+        if (familiar && performance.now() >= familiarUntil) return this.workers !== undefined;
+        unmet = new Setback('rejected', 'verify.changed: the answer is the same as before the update');
+      } catch (error) {
+        const setback = asSetback(error);
+        if (limit.aborted && unmet) {
+          throw new Setback('rejected', `${unmet.message} (not met within ${timeoutSeconds} s)`, unmet.output);
+        }
+        if (limit.aborted || setback.kind !== 'rejected') throw setback;
+        unmet = setback;
+      }
+    }
+  }
+
+  /** Returns a digest of the answers, or of what `match` finds in them: the record must not hold what the app said. */
+  async #ask(limit: AbortSignal): Promise<string> {
+    const { httpGet, exec } = this.#verify;
+    const digest = createHash('sha256');
+    if (httpGet) {
+      await named(`verify.httpGet (${describeHttp(httpGet)})`, async () =>
+        digest.update(this.#select(await callHttp(httpGet, limit), 'body')),
+      );
+    }
+    if (exec) {
+      const env = { CMS_REVISION: this.#target.revision };
+      await named(`verify.exec (${describeCommand(exec)})`, async () =>
+        digest.update(this.#select(await runCommand(exec, limit, { env }), 'output')),
+      );
+    }
+    return digest.digest('hex');
+  }
+
+  #select(answer: Buffer, kind: 'body' | 'output'): Buffer | string {
+    if (!this.#verify.match) return answer;
+    const found = findMatch(compileMatch(this.#verify.match, this.#target), answer.toString());
+    if (found !== undefined) return found;
+    const searched = answer.length < MAX_CAPTURE_BYTES ? `the ${kind}` : `the first MiB of the ${kind}`;
+    throw new Setback('rejected', `${searched} does not match`, kind === 'output' ? answer : undefined);
+  }
+}

@@ -1,0 +1,40 @@
+import type { SignalCall } from '@configmapset/protocol';
+import { ageInSeconds, listProcesses, type Process } from '../hooks/processes.ts';
+import { Setback } from '../hooks/setback.ts';
+import { findApp } from '../hooks/signal.ts';
+
+const FIRST_WORKERS_SECONDS = 2;
+
+/**
+ * `verify.newWorkers`. The children are noted just before each signal, not before the swap: so the proof needs no
+ * record to survive a crash, and an app that started in between is judged like any other.
+ */
+export class Workers {
+  readonly #old = new Set<string>();
+
+  remember(app: Process, all: Process[]): void {
+    const children = childrenOf(app, all);
+    // It may have read the old files, and its first workers would pass for a reload.
+    if (children.length === 0 && ageInSeconds(app) < FIRST_WORKERS_SECONDS) {
+      throw new Setback('absent', 'the process has not started its workers yet');
+    }
+    for (const child of children) this.#old.add(child);
+  }
+
+  /** @throws {Setback} unless every signalled process has a child that it did not have before */
+  assertRenewed(signals: SignalCall[]): void {
+    if (signals.length === 0) throw new Setback('final', 'there is no signal hook, so no process to watch');
+    const all = listProcesses();
+    for (const { process: name } of signals) {
+      if (findApp(all, name).some((app) => childrenOf(app, all).every((child) => this.#old.has(child)))) {
+        throw new Setback('rejected', `${name} has started no new workers; its log should say why`);
+      }
+    }
+  }
+}
+
+function childrenOf(app: Process, all: Process[]): string[] {
+  return all
+    .filter(({ parent, zombie }) => parent === app.pid && !zombie)
+    .map(({ pid, started }) => `${pid}@${started}`);
+}
