@@ -5,7 +5,7 @@ import { Argument, Command } from 'commander';
 import { execa } from 'execa';
 import { deploy, findObstacle, isClusterUp, repositoryRoot, runInCluster, startCluster } from './cluster/index.ts';
 import { report } from './cluster/progress.ts';
-import { fetchKubernetesTools } from './cluster/tools/conda.ts';
+import { apiServerPrograms, fetchKubernetesTools } from './cluster/tools/conda.ts';
 
 type Outcome = 'passed' | 'FAILED' | 'NOT RUN';
 
@@ -27,7 +27,7 @@ function unit(args: string[]): Promise<Outcome> {
 }
 
 async function integration(args: string[]): Promise<Outcome> {
-  await fetchKubernetesTools(['etcd', 'kube-apiserver', 'kubectl', 'helm']);
+  await fetchKubernetesTools(apiServerPrograms);
   return runHere([...vitest, '--project=integration', ...args], import.meta.dirname);
 }
 

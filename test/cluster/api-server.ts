@@ -13,7 +13,7 @@ import {
   writeCredentials,
 } from './control-plane.ts';
 import { eventually } from './eventually.ts';
-import { fetchKubernetesTools } from './tools/conda.ts';
+import { apiServerPrograms, fetchKubernetesTools } from './tools/conda.ts';
 import { toolPath } from './tools/path.ts';
 
 export interface ApiServer {
@@ -29,7 +29,7 @@ export interface ApiServer {
  * No controller runs: nothing is garbage-collected, and pods are admitted though no namespace has a service account.
  */
 export async function startApiServer(extraArguments: readonly string[] = []): Promise<ApiServer> {
-  await fetchKubernetesTools(['etcd', 'kube-apiserver', 'kubectl', 'helm']);
+  await fetchKubernetesTools(apiServerPrograms);
   const folder = await mkdtemp(join(tmpdir(), 'configmapset-api-server-'));
   const [port = 0, etcdPort = 0, etcdPeerPort = 0] = await freePorts(3);
   const plane: ControlPlane = { folder, address: '127.0.0.1', port, etcdPort, etcdPeerPort };

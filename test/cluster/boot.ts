@@ -4,6 +4,7 @@ import { controlPlane, startComponent } from './components.ts';
 import { askApiServer, writeCredentials } from './control-plane.ts';
 import { eventually } from './eventually.ts';
 import { provideBaseImages } from './images/base-images.ts';
+import { configureClusterBuilder } from './images/builders.ts';
 import { createNetwork, isolateFiles } from './isolation.ts';
 import { nodeName } from './layout.ts';
 import { writeNodeConfig } from './node-config.ts';
@@ -11,7 +12,7 @@ import { exitWith } from './progress.ts';
 
 try {
   await Promise.all([isolateFiles(), createNetwork()]);
-  await Promise.all([writeCredentials(controlPlane), writeNodeConfig()]);
+  await Promise.all([writeCredentials(controlPlane), writeNodeConfig(), configureClusterBuilder()]);
   await Promise.all([startKubernetes(), startComponent('docker-registry').then(provideBaseImages)]);
 } catch (error) {
   exitWith(error);

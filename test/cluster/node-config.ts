@@ -24,6 +24,8 @@ const kubelet = {
   failSwapOn: false,
   oomScoreAdj: 0,
   resolvConf: '',
+  // There is no DNS. At this address a look-up fails at once, and no pod gets a warning.
+  clusterDNS: ['127.0.0.1'],
   makeIPTablesUtilChains: false,
   volumePluginDir: join(runtimeDir, 'volume-plugins'),
   // The machine's disk and memory are not ours to manage.

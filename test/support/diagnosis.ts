@@ -11,7 +11,7 @@ const MAX_LINES = 40;
 /** What someone would look at first after a failure. A part that cannot be read says why, and spoils no other. */
 export async function diagnose(client: KubeClient, ns: TestNamespace): Promise<string> {
   const parts: Record<string, () => Promise<string>> = {
-    Pods: () => ns.kubectl(['get', 'pods', '--output=wide']),
+    Pods: async () => lastLines((await ns.kubectl(['get', 'pods'])).split('\n')),
     ConfigMapSets: async () =>
       stringify(
         (await ns.list(configMapSets)).map(({ metadata: { name, generation }, status }) => ({

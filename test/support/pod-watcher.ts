@@ -1,10 +1,12 @@
-import { isApiError, type KubeClient, pause, type Pod, resources } from '@configmapset/kube';
+import { isApiError, type KubeClient, pause, type Pod, resources, type WatchEvent } from '@configmapset/kube';
 
 /** All the watched pods as they were at one instant. */
 export interface Snapshot {
   /** When the watcher learnt of it, by `performance.now()`. */
   at: number;
   pods: Pod[];
+  /** States before this one may be missing, because the API server restarted or etcd was compacted. */
+  afterGap: boolean;
 }
 
 export interface PodWatcher {
@@ -17,54 +19,47 @@ export interface PodWatcher {
   stop(): Promise<void>;
 }
 
-/**
- * Records every state of a namespace's pods. It uses a bare watch and no informer, which may skip states and is
- * part of what is under test. If it cannot resume without a gap, reading its record throws.
- */
+/** Records every state of a namespace's pods. It uses a bare watch, since the informer is part of what is under test. */
 export async function watchPods(client: KubeClient, namespace: string, labelSelector?: string): Promise<PodWatcher> {
-  const scope = { namespace, labelSelector };
-  const first = await client.list(resources.pods, scope);
-  const pods = new Map(first.items.map((pod) => [pod.metadata.uid, pod]));
-  const snapshots: Snapshot[] = [{ at: performance.now(), pods: first.items }];
   const stopping = new AbortController();
-  let { resourceVersion } = first;
-  let gap: Error | undefined;
+  const scope = { namespace, labelSelector, signal: stopping.signal };
+  const snapshots: Snapshot[] = [];
+  let pods = new Map<string | undefined, Pod>();
+  let resourceVersion = '';
+
+  async function list(): Promise<void> {
+    const listed = await client.list(resources.pods, scope);
+    resourceVersion = listed.resourceVersion;
+    pods = new Map(listed.items.map((pod) => [pod.metadata.uid, pod]));
+    snapshots.push({ at: performance.now(), pods: listed.items, afterGap: snapshots.length > 0 });
+  }
+
+  function onEvent({ type, object }: WatchEvent<Pod>): void {
+    resourceVersion = object.metadata.resourceVersion ?? resourceVersion;
+    if (type === 'BOOKMARK') return;
+    if (type === 'DELETED') pods.delete(object.metadata.uid);
+    else pods.set(object.metadata.uid, object);
+    snapshots.push({ at: performance.now(), pods: [...pods.values()], afterGap: false });
+  }
 
   async function follow(): Promise<void> {
-    while (!stopping.signal.aborted && !gap) {
+    while (!stopping.signal.aborted) {
       try {
-        await client.watch(resources.pods, {
-          ...scope,
-          resourceVersion,
-          timeoutSeconds: 60,
-          signal: stopping.signal,
-          onEvent({ type, object }) {
-            resourceVersion = object.metadata.resourceVersion ?? resourceVersion;
-            if (type === 'BOOKMARK') return;
-            if (type === 'DELETED') pods.delete(object.metadata.uid);
-            else pods.set(object.metadata.uid, object);
-            snapshots.push({ at: performance.now(), pods: [...pods.values()] });
-          },
-        });
-      } catch (cause) {
-        if (isApiError(cause, 410)) gap = new Error(`The watcher of ${namespace} has missed some states.`, { cause });
+        if (!resourceVersion) await list();
+        await client.watch(resources.pods, { ...scope, resourceVersion, timeoutSeconds: 60, onEvent });
+      } catch (error) {
+        if (isApiError(error, 410)) resourceVersion = '';
         await pause(200, stopping.signal);
       }
     }
   }
 
-  function record(): Snapshot[] {
-    if (gap) throw gap;
-    return snapshots;
-  }
-
+  await list();
   const following = follow();
   return {
-    get snapshots() {
-      return record();
-    },
-    history: (name) => [...new Set(record().flatMap((each) => each.pods.filter((pod) => pod.metadata.name === name)))],
-    peak: (condition) => record().reduce((most, each) => Math.max(most, each.pods.filter(condition).length), 0),
+    snapshots,
+    history: (name) => [...new Set(snapshots.flatMap((each) => each.pods.filter((pod) => pod.metadata.name === name)))],
+    peak: (condition) => snapshots.reduce((most, each) => Math.max(most, each.pods.filter(condition).length), 0),
     async stop() {
       stopping.abort();
       await following;

@@ -16,13 +16,20 @@ export interface Build {
 /** Builds an image and pushes it. */
 export type Builder = (build: Build) => Promise<void>;
 
+const policyFile = join(runtimeDir, 'image-policy.json');
+const configFile = join(runtimeDir, 'containers.conf');
+
+/** Once for each boot. Left to its defaults, buildah would read and write under the machine's /etc. */
+export async function configureClusterBuilder(): Promise<void> {
+  await writeFile(policyFile, JSON.stringify({ default: [{ type: 'insecureAcceptAnything' }] }));
+  await writeFile(configFile, `[network]\nnetwork_config_dir = "${join(runtimeDir, 'build-networks')}"\n`);
+}
+
 /** The throwaway cluster's own buildah. Its registry outlasts a boot, and a tag that it has is not built again. */
 export const clusterBuilder: Builder = async (build) => {
   if (await isInRegistry(build.image)) return;
-  const policy = join(runtimeDir, `image-policy-${crypto.randomUUID()}.json`);
-  await writeFile(policy, JSON.stringify({ default: [{ type: 'insecureAcceptAnything' }] }));
-  const options = ['--storage-driver=overlay', `--signature-policy=${policy}`, '--tls-verify=false', '--quiet'];
-  const run = execa({ env: { ...clusterEnv, TMPDIR: runtimeDir } });
+  const options = ['--storage-driver=overlay', `--signature-policy=${policyFile}`, '--tls-verify=false', '--quiet'];
+  const run = execa({ env: { ...clusterEnv, TMPDIR: runtimeDir, CONTAINERS_CONF: configFile } });
   await run`buildah build ${options} --isolation=chroot ${buildArguments(build)}`;
   await run`buildah push ${options} ${build.image}`;
 };

@@ -3,15 +3,13 @@ import { execa } from 'execa';
 import { step } from '../progress.ts';
 import { condaDir, condaPackages, fillOnce, findProgram, missingPrograms } from './path.ts';
 
+export const apiServerPrograms = ['etcd', 'helm', 'kube-apiserver', 'kubectl'];
 const allPrograms = [
-  'etcd',
+  ...apiServerPrograms,
   'etcdctl',
-  'helm',
-  'kube-apiserver',
   'kube-controller-manager',
   'kube-proxy',
   'kube-scheduler',
-  'kubectl',
   'kubelet',
 ];
 

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { cacheDir, fingerprint } from '../layout.ts';
 
@@ -43,10 +43,13 @@ export function missingPrograms(names: readonly string[]): string[] {
   return names.filter((name) => !findProgram(name));
 }
 
+const scratchPrefix = 'fetching-';
+
 /** Makes `folder` appear whole or not at all, even if the fetch is interrupted or another process makes it too. */
 export async function fillOnce(folder: string, fill: (draft: string, scratch: string) => Promise<void>): Promise<void> {
   await mkdir(cacheDir, { recursive: true });
-  const scratch = await mkdtemp(join(cacheDir, 'fetching-'));
+  await removeAbandonedFetches();
+  const scratch = await mkdtemp(join(cacheDir, scratchPrefix));
   try {
     const draft = join(scratch, 'draft');
     await fill(draft, scratch);
@@ -55,5 +58,13 @@ export async function fillOnce(folder: string, fill: (draft: string, scratch: st
     });
   } finally {
     await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function removeAbandonedFetches(): Promise<void> {
+  const anHourAgo = Date.now() - 3_600_000;
+  for (const name of await readdir(cacheDir)) {
+    const changed = statSync(join(cacheDir, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (name.startsWith(scratchPrefix) && changed < anHourAgo) await rm(join(cacheDir, name), { recursive: true });
   }
 }
