@@ -1,4 +1,4 @@
-import type { Metadata } from '@configmapset/kube';
+import type { Metadata, Resource } from '@configmapset/kube';
 import type { ConfigMapSetSpec } from './schema/spec.ts';
 import type { ConfigMapSetStatus } from './schema/status.ts';
 
@@ -15,3 +15,10 @@ export interface ConfigMapSet {
   spec: ConfigMapSetSpec;
   status?: ConfigMapSetStatus;
 }
+
+export const configMapSets: Resource<ConfigMapSet> = {
+  apiVersion: API_VERSION,
+  kind: KIND,
+  plural: PLURAL,
+  namespaced: true,
+};

@@ -10,8 +10,8 @@ const SUBDOMAIN_LENGTH = 253;
 export const ENABLED_ANNOTATION = 'apps.kruise.io/configmapset-enabled';
 /** On a pod: changed to make kubelet project its volumes again. */
 export const NUDGE_ANNOTATION = `${OURS}nudge`;
-/** On a pod under admission: what another injector has yet to add. A pod that keeps it is refused. */
-export const AWAITING_SIDECAR_ANNOTATION = `${OURS}awaiting-sidecar`;
+/** On a pod under admission: the containers that another injector may yet add. A pod that keeps it is refused. */
+export const INCOMPLETE_ANNOTATION = `${OURS}incomplete`;
 /** On a pod: its lifecycle state. */
 export const STATE_LABEL = `${OURS}state`;
 
@@ -29,8 +29,6 @@ export const FINALIZER = `${OURS}in-use`;
 export const SET_KEY = `${OURS}set`;
 /** On a revision: its aliases as a JSON list, the newest first. */
 export const CUSTOM_VERSIONS_ANNOTATION = `${OURS}custom-versions`;
-
-export const RECORD_ANNOTATION_PREFIX = `${OURS}record.`;
 
 /** The annotations that one set keeps on a pod. */
 export interface PodKeys {

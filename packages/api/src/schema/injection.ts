@@ -39,7 +39,7 @@ const mount = z.strictObject({
   mountPath: z.string().describe('The directory in which the container finds the files, read-only.'),
 });
 
-const quantities = (description: string): z.ZodType<Record<string, number | string> | undefined> =>
+const quantities = (description: string): z.ZodOptional<z.ZodType<Record<string, number | string>>> =>
   z.record(z.string(), intOrString('A quantity.')).optional().describe(description);
 
 const sidecarConfig = z.strictObject({

@@ -1,0 +1,136 @@
+import { isDeepStrictEqual } from 'node:util';
+import { EFFECT_DEFAULTS, shortHash, type LifecycleHook, type Successor } from '@configmapset/api';
+import type { Effect } from '@configmapset/protocol';
+import { effectOf, lastWorkingEffect, rollbackEffect, withoutProof } from './effect.ts';
+import { countsAsHealthy, isOut, isUnreachable } from './health.ts';
+import { handlersOf } from './lifecycle.ts';
+import { statusOf, type Member } from './member.ts';
+import { methodOf, type Method } from './method.ts';
+import type { Revision, Wait } from './observation.ts';
+import { isPending, type Move, type Step } from './record.ts';
+import type { Scene } from './scene.ts';
+import { amend, consult, isTargeted, stepTo, type PodChange, type Targeted, type Turn } from './turn.ts';
+
+/** How long a hold that the agent has seen may take to show in Ready: its probe's failures, and kubelet's report. */
+const HOLD_ECHO_MS = 5000;
+
+/** How one pod gets to one revision. */
+export interface Route {
+  to: Revision;
+  effect: Effect;
+  method: Method;
+  /** The pod serves nothing yet, or cannot be reached, so it just gets its target. */
+  direct: boolean;
+  hook?: LifecycleHook;
+  /** The pod must be out of service before its files change. */
+  drains: boolean;
+  /** The evicted pod that this one replaces. */
+  vacancy?: Successor;
+}
+
+export function routeOf(member: Member, to: Revision, rollingBack: boolean, scene: Scene): Route {
+  const { effectPolicy, lifecycle } = scene.set.spec;
+  const specified = effectOf(effectPolicy, member.pod.spec);
+  const effect =
+    to.id === scene.update.id
+      ? specified
+      : ((rollingBack ? rollbackEffect(member) : undefined) ?? withoutProof(specified));
+  const method = methodOf(member, effect, scene);
+  const direct = !member.target || !member.initialized || isUnreachable(member, scene);
+  const hook = method.kind === 'Evict' ? lifecycle?.preDelete : lifecycle?.inPlaceUpdate;
+  const restarts = method.kind === 'Image' || method.kind === 'ContainerRecreateRequest';
+  return { to, effect, method, direct, hook, drains: restarts || hook?.markPodNotReady === true };
+}
+
+export function disrupts({ drains, method }: Route): boolean {
+  return drains || method.kind === 'Evict';
+}
+
+/** Takes a chosen pod up to the point of no return: its new target, or its eviction. */
+export function begin(member: Member, route: Route, scene: Scene): Turn {
+  const move = moveOf(member, route, scene);
+  if (route.direct || !isTargeted(member)) {
+    // Should it come to life on its old files after all, it must not serve until it has been restarted.
+    const mayRun = member.target !== undefined || member.initialized;
+    return { change: publish(member, route, move, mayRun && route.method.kind !== 'Hot', scene) };
+  }
+
+  const at = (step: Step, hold: boolean, wait: Wait): Turn => {
+    const next = stepTo(move, step, scene);
+    if (isDeepStrictEqual(next, member.move) && hold === (member.target.hold ?? false)) {
+      return { wait, question: hold && member.ready ? consult(member, scene).question : undefined };
+    }
+    return { wait, change: { ...amend(member, hold, { move: next }), disrupts: move.disrupts && !isOut(member) } };
+  };
+  const pod = `pod ${member.name}`;
+  const held = member.target.hold ?? false;
+  const step = isPending(member.move) ? member.move?.step : undefined;
+
+  if (step !== 'Evicting' || !move.evicts) {
+    const { present } = handlersOf(member.pod, route.hook);
+    if (present.length > 0) {
+      const message = `${pod} waits for the removal of its ${present.join(' and ')}`;
+      return at('Preparing', held || route.hook?.markPodNotReady === true, { reason: 'LifecycleHook', message });
+    }
+    if (route.drains && member.ready)
+      return at('Draining', true, { reason: 'Draining', message: `${pod} is being taken out of service` });
+
+    const grace = (scene.set.spec.effectPolicy.restart ?? EFFECT_DEFAULTS).gracePeriodSeconds * 1000;
+    const until = stepTo(move, 'Drained', scene).stepAt + grace;
+    const wasServing = step !== undefined && (step !== 'Preparing' || move.wasHealthy);
+    if (route.drains && wasServing && scene.now < until) {
+      return at('Drained', true, { reason: 'Draining', message: `${pod} is in its grace period`, until });
+    }
+  }
+
+  if (!move.evicts) return { change: publish(member, route, move, route.drains, scene) };
+  const turn = at('Evicting', held, { reason: 'Evicting', message: `${pod} is being evicted` });
+  if (!turn.change) return { wait: turn.wait, evict: true };
+  const because = route.method.kind === 'Evict' && route.method.because;
+  const message = `Evicting the pod to give its successor revision ${route.to.id}`;
+  const notice = because
+    ? { type: 'Warning' as const, reason: 'RestartByEviction', message: `${message}, because ${because}` }
+    : { type: 'Normal' as const, reason: 'Evicting', message };
+  return { ...turn, change: { ...turn.change, notice } };
+}
+
+/** Undoes a move whose target was never written. */
+export function withdraw(member: Targeted, scene: Scene): Turn {
+  const settlesAt = member.target.hold && member.ready ? scene.now + HOLD_ECHO_MS : undefined;
+  return { change: amend(member, false, { move: undefined, settlesAt }) };
+}
+
+function moveOf(member: Member, route: Route, scene: Scene): Move {
+  const { vacancy, to, direct, method } = route;
+  const { move, named, pod } = member;
+  const intent = {
+    attempt: scene.attempt,
+    to: to.id,
+    disrupts: disrupts(route),
+    evicts: method.kind === 'Evict' && !direct,
+  };
+  if (move && isPending(move)) return { ...move, ...intent };
+  return {
+    ...intent,
+    step: 'Preparing',
+    startedAt: scene.now,
+    stepAt: scene.now,
+    wasHealthy: vacancy?.wasHealthy ?? countsAsHealthy(member),
+    // A successor that has yet to find a node stays one through further targets.
+    replaces: vacancy?.uid ?? (pod.spec?.nodeName ? undefined : move?.replaces),
+    restartCounts: Object.fromEntries(named.map(({ name }) => [name, statusOf(pod, name)?.restartCount ?? 0])),
+  };
+}
+
+function publish(member: Member, { to, effect }: Route, move: Move, hold: boolean, scene: Scene): PodChange {
+  const id = shortHash([member.uid, member.target?.id, to.id, scene.now].join('/'), 12);
+  const fallback = lastWorkingEffect(member);
+  return {
+    target: { id, revision: to.id, customVersion: to.customVersion, effect, hold: hold || undefined },
+    record: {
+      target: { id, revision: to.id },
+      fallback: isDeepStrictEqual(fallback, effect) ? undefined : fallback,
+      move: stepTo(move, 'Publishing', scene),
+    },
+  };
+}

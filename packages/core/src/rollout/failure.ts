@@ -1,0 +1,82 @@
+import { ABORT_ANNOTATION, type Rollout, type Successor } from '@configmapset/api';
+import { deadlineOf, isAvailable, isDisruptedByOthers, isWitness } from './health.ts';
+import { startedAt, statusOf, type Member } from './member.ts';
+import type { Cause } from './observation.ts';
+import { isPending } from './record.ts';
+import type { Scene } from './scene.ts';
+import { vacancyDeadline } from './successors.ts';
+
+/** Records the first evidence that the update is bad. */
+export function judge(
+  rollout: Rollout,
+  members: readonly Member[],
+  vacancies: readonly Successor[],
+  scene: Scene,
+): Rollout {
+  const abort = scene.set.metadata.annotations?.[ABORT_ANNOTATION];
+  const aborts = abort && abort !== rollout.abort && [scene.update.id, scene.update.customVersion].includes(abort);
+  if (aborts) {
+    return {
+      ...rollout,
+      abort,
+      failure: rollout.failure ?? { reason: 'Aborted', message: `it was aborted by ${ABORT_ANNOTATION}` },
+    };
+  }
+  if (rollout.failure) return rollout;
+
+  for (const member of members) {
+    const failure = isWitness(member, scene) && evidenceOf(member, rollout, scene);
+    if (failure) return { ...rollout, failure };
+  }
+  const overdue = vacancies.find(
+    (vacancy) =>
+      vacancy.wasHealthy && vacancy.revision === scene.update.id && scene.now >= vacancyDeadline(vacancy, scene),
+  );
+  if (!overdue) return rollout;
+  return {
+    ...rollout,
+    failure: { reason: 'ProgressDeadlineExceeded', message: `the evicted pod ${overdue.pod} was not replaced in time` },
+  };
+}
+
+function evidenceOf(member: Member, rollout: Rollout, scene: Scene): Cause | undefined {
+  const { name, record, move, ready, confirmed } = member;
+  if (!move) return undefined;
+  if (move.step === 'Failed')
+    return { reason: 'TargetFailed', message: `pod ${name} did not take it: ${record?.error}` };
+
+  const isCanary = !rollout.canary.passed && !isPending(move);
+  const batchSoakSince = rollout.stage === 'Soaking' && rollout.soak ? Date.parse(rollout.soak.since) : -Infinity;
+  const inBatchSoak = move.startedAt < batchSoakSince;
+  if (isCanary || inBatchSoak) {
+    const crashed = crashedContainer(member, isCanary ? 0 : batchSoakSince);
+    if (crashed)
+      return {
+        reason: 'ContainerRestarted',
+        message: `container ${crashed} of pod ${name} stopped without being asked to`,
+      };
+    // A pod that we took out of service is unready of our doing, until it has come back.
+    const cameBack = inBatchSoak || !move.disrupts || (rollout.canary.uid === member.uid && rollout.canary.soak);
+    if (confirmed && cameBack && !ready && !isDisruptedByOthers(member))
+      return { reason: 'PodUnready', message: `pod ${name} turned unready` };
+  }
+
+  if (isAvailable(member, scene) || scene.now < deadlineOf(member, scene)) return undefined;
+  return {
+    reason: 'ProgressDeadlineExceeded',
+    message: `pod ${name} was unavailable for more than ${scene.strategy.progressDeadlineSeconds} s`,
+  };
+}
+
+/** A named container that has restarted more often than any set has asked it to, or is about to. */
+function crashedContainer(member: Member, since: number): string | undefined {
+  const { named, pod, move, otherMoves, confirmed } = member;
+  const moves = move ? [move, ...otherMoves] : otherMoves;
+  return named.find((container) => {
+    const status = statusOf(pod, container.name);
+    const allowed = Math.max(...moves.map(({ restartCounts }) => restartCounts[container.name] ?? 0));
+    if (!status || status.restartCount < allowed) return false;
+    const backingOff = confirmed !== undefined && status.state?.waiting?.reason === 'CrashLoopBackOff';
+    return backingOff || (status.restartCount > allowed && (startedAt(status) ?? 0) >= since);
+  })?.name;
+}

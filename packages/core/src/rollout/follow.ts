@@ -1,0 +1,133 @@
+import type { AgentStatus } from '@configmapset/protocol';
+import { availableAt, isUnreachable } from './health.ts';
+import { handlersOf } from './lifecycle.ts';
+import { statusOf } from './member.ts';
+import { methodOf } from './method.ts';
+import type { Wait } from './observation.ts';
+import type { Move } from './record.ts';
+import { restart, sawPublishedFiles } from './restart.ts';
+import type { Scene } from './scene.ts';
+import { amend, consult, stepTo, type Targeted, type Turn } from './turn.ts';
+
+/** A starting pod is left to itself for this long before its agent is asked what is wrong. */
+const START_PATIENCE_MS = 5000;
+
+/** Takes a pod whose target is written on to its confirmation, and back into service. */
+export function follow(member: Targeted, scene: Scene): Turn {
+  const { move, record, confirmed, name } = member;
+  if (record?.error !== undefined) {
+    const message = `pod ${name} did not take revision ${member.target.revision}: ${record.error}`;
+    return { wait: { reason: 'TargetFailed', message, stalled: true } };
+  }
+  if (move?.step === 'Restarting') return afterRestart(member, move, scene);
+  if (move?.step === 'Returning') return returning(member, move, scene);
+  if (confirmed) return inService(member, scene);
+  if (isUnreachable(member, scene))
+    return { wait: { reason: 'PodUnavailable', message: `pod ${name} has no node to run on` } };
+
+  const until = member.createdAt + START_PATIENCE_MS;
+  if (member.untouched && scene.now < until)
+    return { wait: { reason: 'PodUnavailable', message: `pod ${name} is starting`, until } };
+  const { question, status, news } = consult(member, scene);
+  const waiting = { question, wait: { reason: 'AwaitingAgent', message: `pod ${name} ${news}` } };
+  if (status?.phase === 'Failed') return fail(member, status.error ?? 'its agent gave no cause', scene);
+  if (status?.phase !== 'Applied' || status.revision !== member.target.revision || member.untouched) return waiting;
+  if (move) return applied(member, move, status, scene);
+  return record ? waiting : adopt(member, status, scene);
+}
+
+function applied(member: Targeted, move: Move, status: AgentStatus, scene: Scene): Turn {
+  const { type } = member.target.effect;
+  if (status.initial || (type !== 'ReStart' && type !== 'Recreate'))
+    return confirm(member, move, status.verified, scene);
+  if (type === 'Recreate') return startOver(member);
+  const restarting = {
+    ...stepTo(move, 'Restarting', scene),
+    restart: { publishedAt: status.publishedAt ?? scene.now, requested: {} },
+  };
+  const turn = afterRestart(member, restarting, scene);
+  return turn.change ? turn : { ...turn, change: amend(member, true, { move: restarting }) };
+}
+
+function afterRestart(member: Targeted, move: Move, scene: Scene): Turn {
+  const outcome = restart(member, move, scene);
+  switch (outcome.kind) {
+    case 'done':
+      return confirm(member, move, false, scene);
+    case 'failed':
+      return fail(member, outcome.message, scene);
+    case 'impossible':
+      return startOver(member);
+    case 'underWay':
+      return outcome.turn;
+  }
+}
+
+/** The app holds old files and cannot be restarted in place. Without a move, the pod is chosen again. */
+function startOver(member: Targeted): Turn {
+  return { change: amend(member, false, { move: undefined }) };
+}
+
+/** The pod's record is lost or forged. Its agent and its containers' start times say as much, and nothing reloads. */
+function adopt(member: Targeted, status: AgentStatus, scene: Scene): Turn {
+  const hot = methodOf(member, member.target.effect, scene).kind === 'Hot';
+  if (!hot && !status.initial && !sawPublishedFiles(member, status.publishedAt ?? scene.now)) return startOver(member);
+  return { change: amend(member, false, { confirmed: { at: scene.now, verified: status.verified } }) };
+}
+
+function confirm(member: Targeted, move: Move, verified: boolean, scene: Scene): Turn {
+  const step = awaitedHandlers(member, move, scene).length > 0 ? 'Returning' : 'Done';
+  const confirmed = { at: scene.now, verified };
+  return { change: amend(member, false, { confirmed, move: { ...stepTo(move, step, scene), restart: undefined } }) };
+}
+
+function fail(member: Targeted, error: string, scene: Scene): Turn {
+  const { attempt, now } = scene;
+  const { revision } = member.target;
+  const move = member.move ?? {
+    attempt,
+    to: revision,
+    step: 'Publishing',
+    startedAt: now,
+    stepAt: now,
+    wasHealthy: false,
+    disrupts: false,
+    restartCounts: {},
+  };
+  const notice = { type: 'Warning' as const, reason: 'TargetFailed', message: `Revision ${revision} failed: ${error}` };
+  return { change: { ...amend(member, false, { error, move: stepTo(move, 'Failed', scene) }), notice } };
+}
+
+function awaitedHandlers({ pod }: Targeted, move: Move, scene: Scene): string[] {
+  return move.replaces ? [] : handlersOf(pod, scene.set.spec.lifecycle?.inPlaceUpdate).absent;
+}
+
+function returning(member: Targeted, move: Move, scene: Scene): Turn {
+  const absent = awaitedHandlers(member, move, scene);
+  if (absent.length === 0) return { change: amend(member, false, { move: stepTo(move, 'Done', scene) }) };
+  const message = `pod ${member.name} waits for the return of its ${absent.join(' and ')}`;
+  return { question: releaseQuestion(member, scene), wait: { reason: 'LifecycleHook', message } };
+}
+
+function inService(member: Targeted, scene: Scene): Turn {
+  if (member.target.hold) return { change: amend(member, false, {}) };
+  const until = availableAt(member, scene);
+  if (until === undefined) return { question: releaseQuestion(member, scene), wait: notReady(member) };
+  if (until <= scene.now) return {};
+  return {
+    wait: { reason: 'PodUnavailable', message: `pod ${member.name} has not been Ready for long enough`, until },
+  };
+}
+
+/** kubelet may miss the release of a hold as it may any patch, and asking is what nudges it. */
+function releaseQuestion(member: Targeted, scene: Scene): Turn['question'] {
+  const agentIsReady = statusOf(member.pod, member.agents?.sidecar?.name)?.ready;
+  return member.untouched || agentIsReady || isUnreachable(member, scene) ? undefined : consult(member, scene).question;
+}
+
+function notReady({ name, pod }: Targeted): Wait {
+  const unready = pod.status?.containerStatuses?.find(({ ready }) => !ready);
+  const state = unready?.state?.waiting?.reason;
+  const detail = unready ? ` (container ${unready.name}${state ? `: ${state}` : ''})` : '';
+  return { reason: 'PodUnavailable', message: `pod ${name} is not Ready${detail}` };
+}

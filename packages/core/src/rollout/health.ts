@@ -1,0 +1,60 @@
+import type { Member } from './member.ts';
+import { isUnfinished } from './record.ts';
+import type { Scene } from './scene.ts';
+
+/** Unscheduled, or on a dead node. */
+export function isUnreachable({ pod, ready }: Member, scene: Scene): boolean {
+  if (ready) return false;
+  const node = pod.spec?.nodeName ? scene.node(pod.spec.nodeName) : undefined;
+  return !node?.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True');
+}
+
+/**
+ * It holds up neither the budget nor completion. The successor of a healthy pod is not excused for finding
+ * no node: we took that capacity away, and would go on to evict the whole fleet.
+ */
+export function isExcused(member: Member, scene: Scene): boolean {
+  const { move, pod } = member;
+  return isUnreachable(member, scene) && !(move?.replaces && move.wasHealthy && !pod.spec?.nodeName);
+}
+
+/** Out of service or in the middle of a move, so that a new target takes nothing more away. */
+export function isOut({ ready, move }: Member): boolean {
+  return !ready || isUnfinished(move);
+}
+
+/** When the pod becomes available if nothing else happens; undefined if time alone will not do. */
+export function availableAt(member: Member, scene: Scene): number | undefined {
+  const { confirmed, target, record, readyAt } = member;
+  if (!confirmed || target?.hold || isOut(member)) return undefined;
+  const { minReadySeconds } = scene.strategy;
+  const proven = minReadySeconds > 0 ? Math.max(readyAt, confirmed.at) + minReadySeconds * 1000 : 0;
+  return Math.max(proven, record?.settlesAt ?? 0);
+}
+
+export function isAvailable(member: Member, scene: Scene): boolean {
+  return (availableAt(member, scene) ?? Infinity) <= scene.now;
+}
+
+/** When the pod will have been unavailable for too long. */
+export function deadlineOf({ move, readyAt }: Member, scene: Scene): number {
+  const since = move && isUnfinished(move) ? move.startedAt : Math.max(move?.startedAt ?? 0, readyAt);
+  return since + scene.strategy.progressDeadlineSeconds * 1000;
+}
+
+/** Whether a move that began now would find the pod healthy. One that we have drained ourselves still is. */
+export function countsAsHealthy({ move, ready, record }: Member): boolean {
+  if (record?.error !== undefined) return false;
+  return move && isUnfinished(move) ? move.wasHealthy && (ready || move.disrupts) : ready;
+}
+
+/** The pod was healthy until the present attempt moved it, so its fate is evidence on the revision. */
+export function isWitness(member: Member, scene: Scene): boolean {
+  const { move } = member;
+  return move?.attempt === scene.attempt && move.to === scene.update.id && move.wasHealthy && !isExcused(member, scene);
+}
+
+/** Another set has taken the pod out of service, and it has not been Ready since. */
+export function isDisruptedByOthers({ otherMoves, ready, readyAt }: Member): boolean {
+  return otherMoves.some((move) => move.disrupts && (isUnfinished(move) || (!ready && move.stepAt >= readyAt)));
+}

@@ -1,0 +1,77 @@
+import type { Successor } from '@configmapset/api';
+import { countOf, groupKey } from './fleet.ts';
+import { ownerOf, type Member } from './member.ts';
+import type { Question, Wait } from './observation.ts';
+import { iso, type Scene } from './scene.ts';
+
+export interface Succession {
+  /** What status must remember. While it is not empty, the webhook admits pods without a target. */
+  successors: Successor[];
+  /** Those whose pod is gone, and whose successor does not exist yet. */
+  vacancies: Successor[];
+  /** New pods, by UID, with the vacancy that each fills. */
+  heirs: Map<string, Successor>;
+  questions: Question[];
+  waits: Wait[];
+}
+
+/** Follows each eviction from the moment that it is decided until a successor has its target. */
+export function trackSuccessors(known: readonly Successor[], members: readonly Member[], scene: Scene): Succession {
+  const succession: Succession = { successors: [], vacancies: [], heirs: new Map(), questions: [], waits: [] };
+  for (const member of members) {
+    const successor = member.move?.step === 'Evicting' && successorOf(member, members, scene);
+    if (successor) succession.successors.push(successor);
+  }
+  if (known.length === 0) return succession;
+
+  const accountedFor = new Set(members.flatMap(({ uid, move }) => [uid, move?.replaces]));
+  const newcomers = members.filter(({ target, initialized }) => !target && !initialized);
+  for (const successor of known.filter(({ uid }) => !accountedFor.has(uid))) {
+    const kin = newcomers.filter(
+      ({ uid, pod }) => !succession.heirs.has(uid) && ownerOf(pod)?.uid === successor.owner.uid,
+    );
+    const heir = kin.find((member) => groupKey(member, scene) === successor.group) ?? kin[0];
+    if (heir) {
+      succession.heirs.set(heir.uid, successor);
+      succession.successors.push(successor);
+      continue;
+    }
+
+    const key = `successor/${successor.uid}`;
+    const answer = scene.answers.get(key);
+    const deadline = vacancyDeadline(successor, scene);
+    if (answer?.kind === 'successor' && (!answer.coming || (!answer.sure && scene.now >= deadline))) continue;
+    const { kind, name } = successor.owner;
+    succession.successors.push(successor);
+    succession.vacancies.push(successor);
+    succession.questions.push({ kind: 'successor', key, successor });
+    succession.waits.push({
+      reason: 'AwaitingSuccessor',
+      message: `${kind} ${name} has not replaced the evicted pod ${successor.pod}`,
+      stalled: scene.now >= deadline,
+      until: deadline,
+    });
+  }
+  succession.successors.sort((a, b) => (a.uid < b.uid ? -1 : 1));
+  return succession;
+}
+
+export function vacancyDeadline({ since }: Successor, scene: Scene): number {
+  return Date.parse(since) + scene.strategy.progressDeadlineSeconds * 1000;
+}
+
+function successorOf(member: Member, members: readonly Member[], scene: Scene): Successor | undefined {
+  const { move, name, uid, pod } = member;
+  const owner = ownerOf(pod);
+  if (!owner || !move) return undefined;
+  return {
+    pod: name,
+    uid,
+    group: groupKey(member, scene),
+    owner: { apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, uid: owner.uid },
+    siblings: countOf(members, (other) => ownerOf(other.pod)?.uid === owner.uid),
+    revision: move.to,
+    wasHealthy: move.wasHealthy,
+    since: iso(move.startedAt),
+  };
+}
