@@ -1,0 +1,127 @@
+import { initContainerName, shortHash, volumeNames, type ConfigMapSet } from '@configmapset/api';
+import type { Container, PodSpec } from '@configmapset/kube';
+import { ENV, type AgentMode } from '@configmapset/protocol';
+import { allContainers, envValue } from '../rollout/agents.ts';
+import type { Settings } from './settings.ts';
+import { cleanPath } from './syntax.ts';
+
+const CONFIG_PATH = '/var/run/configmapset/revisions';
+const SHARE_PATH = '/var/run/configmapset/files';
+const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
+const IMAGE_USER = 65532;
+/** Below the node ports and the ephemeral ports, which matters to a pod on the host's network. */
+const PORTS = { first: 20_000, count: 10_000 };
+
+/** Fills in what a set leaves open. The result passes the `restricted` Pod Security level, unless the set says otherwise. */
+export function withDefaults(
+  given: Container,
+  pod: PodSpec,
+  signalled: number | undefined,
+  { agent }: Settings,
+): Container {
+  const runAsUser =
+    given.securityContext?.runAsUser ?? signalled ?? (pod.securityContext?.runAsUser === 0 ? IMAGE_USER : undefined);
+  const image = given.image
+    ? {}
+    : { image: agent.image, imagePullPolicy: given.imagePullPolicy ?? agent.imagePullPolicy };
+  return structuredClone({
+    ...given,
+    ...image,
+    resources: given.resources ?? agent.resources,
+    securityContext: {
+      allowPrivilegeEscalation: given.securityContext?.privileged ?? false,
+      capabilities: { drop: ['ALL'] },
+      readOnlyRootFilesystem: true,
+      runAsNonRoot: runAsUser !== 0,
+      seccompProfile: { type: 'RuntimeDefault' },
+      ...given.securityContext,
+      runAsUser,
+    },
+  });
+}
+
+/** The first port from the one that the set's name gives that neither the pod declares nor a hook calls. */
+export function freePort({ metadata, spec }: ConfigMapSet, pod: PodSpec): number {
+  const { postHook, verify } = spec.effectPolicy;
+  const taken = new Set([
+    ...allContainers(pod).flatMap(({ ports = [] }) => ports.map(({ containerPort }) => containerPort)),
+    ...allContainers(pod).map((container) => Number(envValue(container, ENV.port))),
+    ...[...(postHook?.httpGet ?? []), ...(postHook?.tcpSocket ?? []), verify?.httpGet].map((call) => call?.port),
+  ]);
+  let port = PORTS.first + (Number.parseInt(shortHash(metadata.name), 16) % PORTS.count);
+  while (taken.has(port)) port++;
+  return port;
+}
+
+/** Gives a container the agent's environment and mounts. It changes nothing that is right already. */
+export function equip(container: Container, mode: AgentMode, set: string, port: number): void {
+  setEnv(container, ENV.mode, mode);
+  setEnv(container, ENV.set, set);
+  setEnv(container, ENV.port, String(port));
+  setEnv(container, ENV.configPath, CONFIG_PATH);
+  setEnv(container, ENV.sharePath, SHARE_PATH);
+  if (!container.env?.some(({ name }) => name === ENV.podUID)) {
+    container.env?.push({ name: ENV.podUID, valueFrom: { fieldRef: { apiVersion: 'v1', fieldPath: 'metadata.uid' } } });
+  }
+
+  const { revisions, files, noToken } = volumeNames(set);
+  const mounts = [
+    { name: revisions, mountPath: CONFIG_PATH, readOnly: true },
+    { name: files, mountPath: SHARE_PATH },
+    // Kubernetes mounts no token where something else is mounted already.
+    { name: noToken, mountPath: TOKEN_PATH, readOnly: true },
+  ];
+  const present = (container.volumeMounts ??= []);
+  for (const mount of mounts) {
+    const index = present.findIndex(({ mountPath }) => cleanPath(mountPath) === mount.mountPath);
+    if (index < 0) present.push(mount);
+    else if (present[index]?.name !== mount.name) present[index] = mount;
+  }
+}
+
+/** Declares the sidecar's port and probes. There is no startup probe: a mesh that rewrites probes would deadlock on it. */
+export function expose(sidecar: Container, set: string, port: number): void {
+  const ports = (sidecar.ports ??= []);
+  if (ports.some(({ name }) => name === portName(set))) return;
+  if (!ports.some(({ containerPort }) => containerPort === port))
+    ports.push({ name: portName(set), containerPort: port, protocol: 'TCP' });
+
+  // The pod's readiness is how a hold works, so the handler is always ours. The timing may be the user's.
+  const { exec: _exec, tcpSocket: _tcpSocket, grpc: _grpc, httpGet, ...timing } = sidecar.readinessProbe ?? {};
+  const readyz = httpGet?.path === '/readyz' && httpGet.port === port ? httpGet : { path: '/readyz', port };
+  sidecar.readinessProbe = { periodSeconds: 1, timeoutSeconds: 5, failureThreshold: 2, ...timing, httpGet: readyz };
+  sidecar.livenessProbe ??= {
+    httpGet: { path: '/healthz', port },
+    periodSeconds: 20,
+    timeoutSeconds: 10,
+    failureThreshold: 6,
+  };
+}
+
+function portName(set: string): string {
+  return `cms-${shortHash(set, 6)}`;
+}
+
+/** The same program as the same user, so that the sidecar can replace what this one has written. */
+export function runOnceTwin(sidecar: Container): Container {
+  const twin = { ...structuredClone(sidecar), name: initContainerName(sidecar.name) };
+  for (const field of [
+    'restartPolicy',
+    'ports',
+    'readinessProbe',
+    'livenessProbe',
+    'startupProbe',
+    'lifecycle',
+    'resizePolicy',
+  ] as const) {
+    delete twin[field];
+  }
+  return twin;
+}
+
+export function setEnv(container: Container, name: string, value: string): void {
+  const env = (container.env ??= []);
+  const index = env.findIndex((variable) => variable.name === name);
+  if (index < 0) env.push({ name, value });
+  else if ((env[index]?.value ?? '') !== value) env[index] = { name, value };
+}

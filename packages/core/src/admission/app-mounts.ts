@@ -1,0 +1,111 @@
+import { hubNames, podKeys, volumeNames, type ConfigMapSet, type Mount } from '@configmapset/api';
+import type { Container, PodSpec, PodTemplate, Volume } from '@configmapset/kube';
+import { TARGET_FILE } from '@configmapset/protocol';
+import { allContainers } from '../rollout/agents.ts';
+import { parseFieldPath } from './mount-rules.ts';
+import { cleanPath, isWithin } from './syntax.ts';
+
+/** What injection has to say of one pod. `awaited` would be a refusal, were it not that another injector may mend it. */
+export interface Remarks {
+  refusals: string[];
+  awaited: string[];
+  warnings: string[];
+}
+
+export function addVolumes(pod: PodSpec, set: string, remarks: Remarks): void {
+  const { revisions, files, noToken } = volumeNames(set);
+  const target = {
+    path: TARGET_FILE,
+    fieldRef: { apiVersion: 'v1', fieldPath: `metadata.annotations['${podKeys(set).target}']` },
+  };
+  // One volume, so that a change of the target makes kubelet read the hubs again too. A required hub that went
+  // missing would freeze all of it.
+  const sources = [
+    ...hubNames(set).map((name) => ({ configMap: { name, optional: true } })),
+    { downwardAPI: { items: [target] } },
+  ];
+  const volumes: Volume[] = [
+    { name: revisions, projected: { sources } },
+    { name: files, emptyDir: {} },
+    { name: noToken, emptyDir: {} },
+  ];
+  for (const volume of volumes) {
+    const present = pod.volumes?.find(({ name }) => name === volume.name);
+    if (!present) (pod.volumes ??= []).push(volume);
+    else if (!(volume.projected ? present.projected : present.emptyDir))
+      remarks.refusals.push(`it needs the volume name ${volume.name}`);
+  }
+}
+
+/** Mounts the files into the containers that the set names, and returns those. */
+export function mountFiles(
+  pod: PodSpec,
+  metadata: PodTemplate['metadata'],
+  set: ConfigMapSet,
+  remarks: Remarks,
+): Container[] {
+  const mounts = set.spec.containers ?? [];
+  const named: Container[] = [];
+  const unnamed: string[] = [];
+  for (const mount of mounts) {
+    const name = containerName(mount, metadata);
+    const container = allContainers(pod).find((each) => each.name === name);
+    if (!name)
+      unnamed.push(`the pod has no ${mount.nameFrom?.fieldRef.fieldPath} to name the container for ${mount.mountPath}`);
+    else if (!container) remarks.awaited.push(`it names the container ${name}, which the pod does not have`);
+    else {
+      mountInto(container, cleanPath(mount.mountPath), pod, set, remarks);
+      named.push(container);
+    }
+  }
+  // One set may serve workloads that need only some of its mounts, but a pod that gets none is a mistake.
+  remarks[unnamed.length === mounts.length ? 'awaited' : 'warnings'].push(...unnamed);
+  return named;
+}
+
+function containerName({ name, nameFrom }: Mount, metadata: PodTemplate['metadata']): string | undefined {
+  const field = nameFrom && parseFieldPath(nameFrom.fieldRef.fieldPath);
+  return field ? metadata?.[field.map]?.[field.key] : name;
+}
+
+function mountInto(container: Container, mountPath: string, pod: PodSpec, set: ConfigMapSet, remarks: Remarks): void {
+  const { files } = volumeNames(set.metadata.name);
+  const mounts = (container.volumeMounts ??= []);
+  for (const mount of mounts.filter(({ name }) => name !== files)) {
+    const volume = pod.volumes?.find(({ name }) => name === mount.name);
+    const where = `container ${container.name} mounts volume ${mount.name} at ${mount.mountPath}`;
+    if (!isWithin(mount.mountPath, mountPath)) {
+      const isOtherSet = /^cms-.*-files$/.test(mount.name) && isWithin(mountPath, mount.mountPath);
+      if (isOtherSet) remarks.refusals.push(`${where} for another set, and ${mountPath} would lie inside it`);
+      continue;
+    }
+    const sources = volume && sourcesIn(volume, set);
+    if (sources && (mount.subPath ?? mount.subPathExpr)) {
+      remarks.refusals.push(
+        `${where} with subPath, which never sees an update. Mount the whole directory at ${mountPath}`,
+      );
+    } else if (!sources || cleanPath(mount.mountPath) !== mountPath) {
+      remarks.refusals.push(`${where}, which clashes with its own read-only mount at ${mountPath}`);
+    } else if (sources.some(({ items = [] }) => items.some(({ key, path }) => key !== path))) {
+      remarks.refusals.push(`${where} with items that rename keys, and the set's files keep their names`);
+    } else {
+      if (((volume.configMap ?? volume.projected)?.defaultMode ?? 0) & 0o111)
+        remarks.warnings.push(`${where}; the set's files are not executable`);
+      Object.assign(mount, { name: files, readOnly: true });
+    }
+  }
+  if (!mounts.some((mount) => cleanPath(mount.mountPath) === mountPath))
+    mounts.push({ name: files, mountPath, readOnly: true });
+}
+
+/** The ConfigMaps of a volume that holds nothing but ConfigMaps from the set's `dataFrom`. */
+function sourcesIn(
+  { configMap, projected }: Volume,
+  { spec }: ConfigMapSet,
+): NonNullable<Volume['configMap']>[] | undefined {
+  const sources = projected?.sources?.map((source) => source.configMap) ?? [configMap];
+  const taken = sources.flatMap((source) =>
+    source && spec.dataFrom?.some(({ configMapRef }) => configMapRef.name === source.name) ? [source] : [],
+  );
+  return taken.length > 0 && taken.length === sources.length ? taken : undefined;
+}

@@ -1,0 +1,162 @@
+import { isDeepStrictEqual } from 'node:util';
+import { revisionName, type ConfigMapSet } from '@configmapset/api';
+import type { Fault } from '../fault.ts';
+import { aliasHolder, findRevision, revisionsOfPods, unknownRevision, withAlias } from '../revisions/history.ts';
+import type { StoredRevision } from '../revisions/stored.ts';
+import { listNames } from '../rollout/conditions.ts';
+import { isLive, type Member } from '../rollout/member.ts';
+import { matchesSelector } from '@configmapset/kube/selector';
+import { isAllowedUrl } from './gate-hosts.ts';
+import { mountsClash } from './mount-rules.ts';
+import { Review } from './review.ts';
+import { implies } from './selector-rules.ts';
+import type { Settings } from './settings.ts';
+import { SIDECAR_PATH } from './sidecar-rules.ts';
+import { sidecarNameOf, sidecarSetRefOf, type AgentSource } from './sidecar-source.ts';
+import { gatesOf, PLAN_PATH } from './strategy-rules.ts';
+
+/** What the webhook has looked up for a set. */
+export interface ClusterFacts {
+  settings: Settings;
+  /** The set as it is stored, in an update. */
+  old?: ConfigMapSet;
+  /** The id of the spec's content, unless that is faulty. */
+  revision?: string;
+  history: readonly StoredRevision[];
+  /** The pods that the set selects. */
+  pods: readonly Member[];
+  agent: AgentSource | Fault;
+  /** OpenKruise is installed, and has no SidecarSet of the name that the set gives. */
+  sidecarSetIsMissing: boolean;
+  /** The other sets of the namespace. */
+  others: readonly { set: ConfigMapSet; agent: AgentSource | Fault }[];
+}
+
+/**
+ * The rules that depend on the rest of the cluster. That may change under a set, so a part of the spec that an
+ * update leaves alone gets no more than a warning: it must not stand in the way of a corrected config.
+ */
+export function validateInCluster(set: ConfigMapSet, facts: ClusterFacts): Review {
+  const review = new Review();
+  const section = (partOf: (spec: ConfigMapSet['spec']) => unknown, rules: (review: Review) => void): void => {
+    const found = new Review();
+    rules(found);
+    const isUnchanged = facts.old !== undefined && isDeepStrictEqual(partOf(facts.old.spec), partOf(set.spec));
+    for (const { path, message } of found.faults) review[isUnchanged ? 'warn' : 'fault'](path, message);
+  };
+  section(
+    ({ reloadSidecarConfig, containers }) => [reloadSidecarConfig, containers],
+    (found) => reviewAgent(set, facts, found),
+  );
+  section(
+    ({ updateStrategy: { rolloutPlan } }) => [gatesOf(rolloutPlan), rolloutPlan?.canaryMetric],
+    (found) => reviewCalls(set, facts.settings, found),
+  );
+  reviewRevisions(set, facts, review);
+  warnOfSignals(set, facts.pods, review);
+  return review;
+}
+
+function reviewAgent(
+  set: ConfigMapSet,
+  { agent, others, pods, settings, sidecarSetIsMissing }: ClusterFacts,
+  review: Review,
+): void {
+  if ('path' in agent) review.fault(agent.path, agent.message);
+  const missing = `SidecarSet ${sidecarSetRefOf(set, settings)?.name} does not exist`;
+  review.fault(`${SIDECAR_PATH}.sidecarSetRef.name`, sidecarSetIsMissing && missing);
+
+  for (const { set: other, agent: theirs } of others) {
+    const [ours, its] = [set.spec.selector, other.spec.selector];
+    const sharesPods =
+      implies(ours, its) ||
+      implies(its, ours) ||
+      pods.some(({ pod }) => isLive(pod) && matchesSelector(its, pod.metadata.labels));
+    if (other.metadata.deletionTimestamp || !sharesPods) continue;
+    const rival = `ConfigMapSet ${other.metadata.name}, which selects the same pods`;
+    set.spec.containers?.forEach((mount, index) => {
+      const clash = other.spec.containers?.find((each) => mountsClash(mount, each));
+      review.fault(`spec.containers[${index}].mountPath`, clash && `overlaps ${clash.mountPath} of ${rival}`);
+    });
+    if ('path' in agent || 'path' in theirs) continue;
+    const name = sidecarNameOf(agent);
+    review.fault(
+      `${SIDECAR_PATH}.name`,
+      name === sidecarNameOf(theirs) && `the container name ${name} is taken by ${rival}`,
+    );
+    const port = 'container' in agent && 'container' in theirs && agent.port === theirs.port && agent.port;
+    review.fault(`${SIDECAR_PATH}.port`, typeof port === 'number' && `${port} is taken by ${rival}`);
+  }
+}
+
+function reviewCalls({ spec }: ConfigMapSet, { allowedWebhookHosts, prometheusUrl }: Settings, review: Review): void {
+  const plan = spec.updateStrategy.rolloutPlan;
+  for (const { path, gate } of gatesOf(plan)) {
+    const host = URL.parse(gate.url)?.host;
+    review.fault(
+      `${path}.url`,
+      host &&
+        !isAllowedUrl(gate.url, allowedWebhookHosts) &&
+        `${host} is not in the chart's rollout.allowedWebhookHosts`,
+    );
+  }
+  review.fault(
+    `${PLAN_PATH}.canaryMetric`,
+    Boolean(plan?.canaryMetric?.length) && !prometheusUrl && "needs the chart's prometheus.url",
+  );
+}
+
+function reviewRevisions(set: ConfigMapSet, { old, revision, history, pods }: ClusterFacts, review: Review): void {
+  const { customVersion, targetRevisionName, revisionHistoryLimit } = set.spec;
+  if (revision && customVersion) {
+    const holder = aliasHolder(history, customVersion, revision);
+    const keepsAlias = old?.spec.customVersion === customVersion;
+    const keepsContent = old !== undefined && isDeepStrictEqual(contentOf(old), contentOf(set));
+    // The old spec's revision may not be stored yet. And an edit of a source, which nobody could refuse, is not this update's doing.
+    const isReused = keepsAlias
+      ? !keepsContent &&
+        !history.some(({ id, customVersions }) => id === revision && customVersions.includes(customVersion))
+      : holder;
+    const other = holder ? `revision ${holder.id}` : 'other content';
+    review.fault(
+      'spec.customVersion',
+      isReused && `${JSON.stringify(customVersion)} already names ${other}: give this content a new version`,
+    );
+  }
+
+  const own = revision
+    ? [{ id: revision, name: revisionName(set.metadata.name, revision), customVersions: withAlias([], customVersion) }]
+    : [];
+  const target = targetRevisionName ? findRevision([...history, ...own], targetRevisionName) : undefined;
+  if (targetRevisionName && !target)
+    review.fault('spec.targetRevisionName', unknownRevision(history, targetRevisionName));
+  if (target && target.id !== revision && old && !isDeepStrictEqual(contentOf(old), contentOf(set))) {
+    review.warn(
+      'spec.targetRevisionName',
+      `pins revision ${target.id}: the new content is stored, but rolls out only once this is removed`,
+    );
+  }
+
+  const inUse = new Set([revision, target?.id, old?.status?.currentRevision, ...revisionsOfPods(pods)].filter(Boolean));
+  if (inUse.size > Math.max(revisionHistoryLimit, 1)) {
+    review.warn(
+      'spec.revisionHistoryLimit',
+      `${inUse.size} revisions are in use, so history will exceed ${revisionHistoryLimit} until pods have left them`,
+    );
+  }
+}
+
+function contentOf({ spec: { data, binaryData, dataFrom, structuredData, profiles } }: ConfigMapSet): unknown {
+  return [data ?? {}, binaryData ?? {}, dataFrom ?? [], structuredData ?? {}, profiles ?? []];
+}
+
+function warnOfSignals({ spec }: ConfigMapSet, pods: readonly Member[], review: Review): void {
+  if (!spec.effectPolicy.postHook?.signal?.length) return;
+  const deaf = pods.filter(({ pod, agents }) => agents?.sidecar && isLive(pod) && !pod.spec?.shareProcessNamespace);
+  if (deaf.length === 0) return;
+  const names = listNames(deaf.map(({ name }) => name));
+  review.warn(
+    'spec.effectPolicy.postHook.signal',
+    `cannot reach ${names}, created before there was a signal hook: restart the workload first`,
+  );
+}

@@ -1,0 +1,136 @@
+import type { ConfigMapSetSpec, EffectPolicy } from '@configmapset/api';
+import type { HttpCall } from '@configmapset/protocol';
+import { effectOf } from '../rollout/effect.ts';
+import type { Review } from './review.ts';
+import { requirementsOf } from './selector-rules.ts';
+import { labelKeyFault, labelValueFault, portFault } from './syntax.ts';
+
+const PATH = 'spec.effectPolicy';
+/** The effect travels in an annotation of every pod. */
+const MAX_EFFECT_BYTES = 16 * 1024;
+
+export function reviewEffect(spec: ConfigMapSetSpec, review: Review): void {
+  const { effectPolicy: policy, lifecycle, containers = [] } = spec;
+  const { type, check, restart } = policy;
+  reviewHooks(policy, review);
+  reviewVerify(spec, review);
+  if (check) review.fault(`${PATH}.check.command`, commandFault(check.command));
+  const bytes = Buffer.byteLength(JSON.stringify(effectOf(policy)));
+  review.fault(
+    PATH,
+    bytes > MAX_EFFECT_BYTES &&
+      `takes ${bytes} bytes, and the limit is ${MAX_EFFECT_BYTES}: put long scripts in a file`,
+  );
+
+  const drains =
+    type === 'ReStart' || lifecycle?.[type === 'Recreate' ? 'preDelete' : 'inPlaceUpdate']?.markPodNotReady;
+  if (restart && !drains)
+    review.warn(`${PATH}.restart`, `has no effect with type ${type} unless the lifecycle sets markPodNotReady`);
+  if (type === 'ReStart' && containers.length === 0)
+    review.warn('spec.containers', 'is empty, so ReStart restarts nothing');
+}
+
+function reviewHooks({ type, postHook, check, verify }: EffectPolicy, review: Review): void {
+  const path = `${PATH}.postHook`;
+  const { httpGet = [], tcpSocket = [], signal = [], exec = [] } = postHook ?? {};
+  const hasHooks = httpGet.length + tcpSocket.length + signal.length + exec.length > 0;
+  if (type === 'PostHook')
+    review.fault(path, !hasHooks && 'must have an httpGet, tcpSocket, signal or exec for type PostHook');
+  else if (postHook && (hasHooks || !(check ?? verify)))
+    review.fault(path, `does nothing with type ${type}: set type to PostHook, or remove it`);
+
+  httpGet.forEach((call, index) => reviewHttp(call, `${path}.httpGet[${index}]`, review));
+  tcpSocket.forEach(({ port }, index) => review.fault(`${path}.tcpSocket[${index}].port`, portFault(port)));
+  signal.forEach(({ process }, index) =>
+    review.fault(`${path}.signal[${index}].process`, !process.trim() && 'must not be empty'),
+  );
+  exec.forEach(({ command }, index) => review.fault(`${path}.exec[${index}].command`, commandFault(command)));
+  if (signal.length > 0 && !verify) {
+    review.warn(
+      `${path}.signal`,
+      'a signal has no answer, so an app that rejects the files will count as updated. Add verify, such as newWorkers',
+    );
+  }
+}
+
+function reviewVerify({ effectPolicy, customVersion, targetRevisionName }: ConfigMapSetSpec, review: Review): void {
+  const { type, verify, postHook } = effectPolicy;
+  if (!verify) return;
+  const path = `${PATH}.verify`;
+  const { httpGet, exec, newWorkers, match, changed } = verify;
+  review.fault(
+    path,
+    (type === 'ReStart' || type === 'Recreate') &&
+      `is for PostHook and HotUpdate; with ${type} the new container is the proof`,
+  );
+  review.fault(
+    path,
+    [httpGet, exec, newWorkers].filter(Boolean).length !== 1 && 'must have exactly one of httpGet, exec and newWorkers',
+  );
+  if (httpGet) reviewHttp(httpGet, `${path}.httpGet`, review);
+  if (exec) review.fault(`${path}.exec.command`, commandFault(exec.command));
+  review.fault(
+    `${path}.newWorkers`,
+    newWorkers && !postHook?.signal?.length && 'needs a signal hook, whose process it watches',
+  );
+  review.fault(
+    path,
+    newWorkers && (match !== undefined || changed) && 'takes match and changed only with httpGet or exec',
+  );
+  if (match === undefined) return;
+  const lacksVersion = match.includes('$(CUSTOM_VERSION)') && !customVersion && !targetRevisionName;
+  review.fault(
+    `${path}.match`,
+    lacksVersion ? 'uses $(CUSTOM_VERSION), but spec.customVersion is empty' : patternFault(match),
+  );
+}
+
+function patternFault(match: string): string | undefined {
+  try {
+    RegExp(match.replaceAll(/\$\((CUSTOM_VERSION|REVISION)\)/g, 'x'));
+    return undefined;
+  } catch (error) {
+    return `must be a JavaScript regular expression (${error instanceof Error ? error.message : String(error)})`;
+  }
+}
+
+function reviewHttp({ port, path: urlPath, httpHeaders = [] }: HttpCall, path: string, review: Review): void {
+  review.fault(`${path}.port`, portFault(port));
+  review.fault(
+    `${path}.path`,
+    /[^!-~]/.test(urlPath ?? '') && 'must percent-encode spaces and characters outside ASCII',
+  );
+  httpHeaders.forEach(({ name, value }, index) => {
+    review.fault(
+      `${path}.httpHeaders[${index}].name`,
+      !/^[-\w!#$%&'*+.^`|~]+$/.test(name) && 'must be the name of an HTTP header',
+    );
+    review.fault(`${path}.httpHeaders[${index}].value`, /[^\t -~]/.test(value) && 'must be one line of ASCII');
+  });
+}
+
+function commandFault(command: readonly string[]): string | undefined {
+  return command[0] ? undefined : 'must start with a program';
+}
+
+export function reviewLifecycle(
+  { lifecycle = {}, effectPolicy: { type }, selector }: ConfigMapSetSpec,
+  review: Review,
+): void {
+  for (const [name, { labelsHandler = {}, finalizersHandler = [] }] of Object.entries(lifecycle)) {
+    const path = `spec.lifecycle.${name}`;
+    for (const [key, value] of Object.entries(labelsHandler)) {
+      const selects = requirementsOf(selector).some((requirement) => requirement.key === key);
+      const fault = selects && 'is in the selector, so removing it would take the pod out of the set';
+      review.fault(`${path}.labelsHandler[${key}]`, labelKeyFault(key) ?? labelValueFault(value) ?? fault);
+    }
+    finalizersHandler.forEach((finalizer, index) =>
+      review.fault(`${path}.finalizersHandler[${index}]`, labelKeyFault(finalizer)),
+    );
+  }
+  if (lifecycle.inPlaceUpdate && type === 'Recreate')
+    review.warn('spec.lifecycle.inPlaceUpdate', 'is not used by Recreate, which evicts: see preDelete');
+  if (lifecycle.preDelete && (type === 'HotUpdate' || type === 'PostHook')) {
+    review.warn('spec.lifecycle.preDelete', `is not used by ${type}, which evicts no pod: see inPlaceUpdate`);
+  }
+}

@@ -1,0 +1,154 @@
+import {
+  defaultSidecarName,
+  INCOMPLETE_ANNOTATION,
+  NUDGE_ANNOTATION,
+  podKeys,
+  STATE_LABEL,
+  type ConfigMapSet,
+} from '@configmapset/api';
+import type { Container, PodSpec, PodTemplate } from '@configmapset/kube';
+import { encodeTarget, ENV, FIRST_TARGET_ID } from '@configmapset/protocol';
+import { createPatch, type Operation } from 'rfc6902';
+import { agentsOf, allContainers, envValue, isAgent } from '../rollout/agents.ts';
+import { effectOf, withoutProof } from '../rollout/effect.ts';
+import { runsToCompletion } from '../rollout/member.ts';
+import { equip, expose, freePort, runOnceTwin, setEnv, withDefaults } from './agent-container.ts';
+import { addVolumes, mountFiles, type Remarks } from './app-mounts.ts';
+import type { Settings } from './settings.ts';
+import type { AgentSource } from './sidecar-source.ts';
+
+/** A set that selects the pod, and whose first revision is stored. */
+export interface Injection {
+  set: ConfigMapSet;
+  agent: AgentSource;
+}
+
+export interface Injected {
+  patch: Operation[];
+  refusals: string[];
+  warnings: string[];
+}
+
+/**
+ * Works on a copy of the raw pod, so fields that we do not know survive. It adds only what is missing: run again
+ * after other injectors, it keeps what they did to our containers.
+ */
+export function inject(original: PodTemplate, injections: readonly Injection[], settings: Settings): Injected {
+  const pod = structuredClone(original);
+  const spec = (pod.spec ??= { containers: [] });
+  const metadata = (pod.metadata ??= {});
+  const annotations = (metadata.annotations ??= {});
+  const all: Remarks = { refusals: [], awaited: [], warnings: [] };
+
+  // Each goes in front of those before it, which leaves them in order of name.
+  for (const injection of injections.toSorted((a, b) => (a.set.metadata.name < b.set.metadata.name ? 1 : -1))) {
+    const { set } = injection;
+    const remarks: Remarks = { refusals: [], awaited: [], warnings: [] };
+    addVolumes(spec, set.metadata.name, remarks);
+    const named = mountFiles(spec, metadata, set, remarks);
+    const init = addAgents(spec, injection, named, settings, remarks);
+    const revision = giveFirstTarget(annotations, spec, set);
+    if (init) setEnv(init, ENV.firstRevision, revision);
+    for (const kind of ['refusals', 'awaited', 'warnings'] as const) {
+      all[kind].push(...remarks[kind].map((remark) => `ConfigMapSet ${set.metadata.name}: ${remark}`));
+    }
+  }
+
+  (metadata.labels ??= {})[STATE_LABEL] = 'Normal';
+  delete annotations[NUDGE_ANNOTATION];
+  if (all.awaited.length > 0) annotations[INCOMPLETE_ANNOTATION] = all.awaited.join('; ');
+  else delete annotations[INCOMPLETE_ANNOTATION];
+  // The round trip drops undefined fields, which the diff would take for values.
+  return {
+    patch: createPatch(original, JSON.parse(JSON.stringify(pod))),
+    refusals: all.refusals,
+    warnings: all.warnings,
+  };
+}
+
+/** Returns the run-once agent, unless there cannot be one yet. */
+function addAgents(
+  pod: PodSpec,
+  { set, agent }: Injection,
+  named: Container[],
+  settings: Settings,
+  remarks: Remarks,
+): Container | undefined {
+  const { name } = set.metadata;
+  const once = runsToCompletion(pod);
+  const present = agentsOf(pod).get(name);
+  const signals = !once && Boolean(set.spec.effectPolicy.postHook?.signal?.length);
+  if (signals && !pod.hostPID) pod.shareProcessNamespace = true;
+  const app = named.find((container) => pod.containers.includes(container)) ?? named[0] ?? pod.containers[0];
+  const appUser = signals ? (app?.securityContext?.runAsUser ?? pod.securityContext?.runAsUser) : undefined;
+  if (present && (once || present.sidecar)) return present.init;
+
+  const added: Container[] = [];
+  let sidecar: Container | undefined;
+  if ('container' in agent || once) {
+    const given = 'container' in agent ? agent.container : { name: defaultSidecarName(name) };
+    sidecar = { ...withDefaults(given, pod, appUser, settings), restartPolicy: 'Always' };
+    if (!once) added.push(sidecar);
+    if (!given.image) addPullSecrets(pod, settings);
+  } else {
+    sidecar = allContainers(pod).find((container) => container.name === agent.containerName && !isAgent(container));
+    if (!sidecar) {
+      remarks.awaited.push(
+        `${agent.injector} has not added the container ${agent.containerName} for it. Check that ${agent.injector} selects this pod`,
+      );
+      return undefined;
+    }
+    if (appUser !== undefined) (sidecar.securityContext ??= {}).runAsUser ??= appUser;
+  }
+
+  const wanted = ('port' in agent ? agent.port : undefined) ?? Number(envValue(sidecar, ENV.port));
+  const rival = allContainers(pod).find(
+    (other) => other !== sidecar && other.ports?.some(({ containerPort }) => containerPort === wanted),
+  );
+  if (rival) remarks.refusals.push(`its agent's port ${wanted} is taken by container ${rival.name}`);
+  const port = wanted || freePort(set, pod);
+  const init = runOnceTwin(sidecar);
+  equip(init, once ? 'job' : 'init', name, port);
+  equip(sidecar, 'sidecar', name, port);
+  expose(sidecar, name, port);
+  added.unshift(init);
+
+  for (const container of added) {
+    if (!allContainers(pod).some((other) => other.name === container.name)) continue;
+    remarks.refusals.push(
+      `the container name ${container.name} is taken. Set another in reloadSidecarConfig.config.name`,
+    );
+  }
+  pod.initContainers = [...added, ...(pod.initContainers ?? [])];
+  return init;
+}
+
+function addPullSecrets(pod: PodSpec, { agent }: Settings): void {
+  for (const secret of agent.imagePullSecrets) {
+    if (!pod.imagePullSecrets?.some(({ name }) => name === secret.name)) (pod.imagePullSecrets ??= []).push(secret);
+  }
+}
+
+/** Overwrites whatever a template or a copied pod brought along. Returns the revision: none while successors are awaited. */
+function giveFirstTarget(
+  annotations: Record<string, string>,
+  pod: PodSpec,
+  { metadata, spec, status = {} }: ConfigMapSet,
+): string {
+  const keys = podKeys(metadata.name);
+  const deferred = Boolean(status.rollout?.successors?.length) && !runsToCompletion(pod);
+  const revision = deferred ? '' : (status.startRevision ?? '');
+  const isUpdate = revision === status.updateRevision;
+  const customVersion = revision ? (isUpdate ? status.updateCustomVersion : status.currentCustomVersion) : undefined;
+  const effect = effectOf(spec.effectPolicy, pod);
+  // A check that came with an edit that the controller has not seen yet belongs to that edit's content.
+  const checks = isUpdate && status.observedGeneration === metadata.generation;
+
+  delete annotations[keys.record];
+  annotations[keys.target] =
+    revision &&
+    encodeTarget({ id: FIRST_TARGET_ID, revision, customVersion, effect: checks ? effect : withoutProof(effect) });
+  annotations[keys.updateRevision] = annotations[keys.currentRevision] = revision;
+  annotations[keys.updateCustomVersion] = annotations[keys.currentCustomVersion] = customVersion ?? '';
+  return revision;
+}

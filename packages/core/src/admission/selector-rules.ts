@@ -1,0 +1,59 @@
+import { STATE_LABEL, type Selector } from '@configmapset/api';
+import type { Review } from './review.ts';
+import { labelKeyFault, labelValueFault } from './syntax.ts';
+
+type Requirement = NonNullable<Selector['matchExpressions']>[number];
+
+export function requirementsOf({ matchLabels = {}, matchExpressions = [] }: Selector): Requirement[] {
+  const labels = Object.entries(matchLabels).map(([key, value]): Requirement => ({
+    key,
+    operator: 'In',
+    values: [value],
+  }));
+  return [...labels, ...matchExpressions];
+}
+
+export function reviewSelector(selector: Selector, review: Review): void {
+  const requirements = requirementsOf(selector);
+  review.fault(
+    'spec.selector',
+    requirements.length === 0 && 'must not be empty: it would select every pod of the namespace',
+  );
+  review.fault(
+    'spec.selector',
+    requirements.some(({ key }) => key === STATE_LABEL) && `must not use ${STATE_LABEL}, which a rollout changes`,
+  );
+  for (const [key, value] of Object.entries(selector.matchLabels ?? {})) {
+    review.fault(`spec.selector.matchLabels[${key}]`, labelKeyFault(key) ?? labelValueFault(value));
+  }
+  selector.matchExpressions?.forEach(({ key, operator, values = [] }, index) => {
+    const path = `spec.selector.matchExpressions[${index}]`;
+    const takesValues = operator === 'In' || operator === 'NotIn';
+    review.fault(`${path}.key`, labelKeyFault(key));
+    review.fault(
+      `${path}.values`,
+      takesValues !== values.length > 0 && `must ${takesValues ? 'not ' : ''}be empty for ${operator}`,
+    );
+    values.forEach((value, at) => review.fault(`${path}.values[${at}]`, labelValueFault(value)));
+  });
+}
+
+/** Whether every pod that `narrow` selects is certain to be selected by `wide`. */
+export function implies(narrow: Selector, wide: Selector): boolean {
+  const given = requirementsOf(narrow);
+  return requirementsOf(wide).every((wanted) => given.some((have) => have.key === wanted.key && entails(have, wanted)));
+}
+
+function entails({ operator: have, values: had = [] }: Requirement, { operator, values = [] }: Requirement): boolean {
+  switch (operator) {
+    case 'In':
+      return have === 'In' && had.every((value) => values.includes(value));
+    case 'NotIn':
+      if (have === 'In') return !had.some((value) => values.includes(value));
+      return have === 'DoesNotExist' || (have === 'NotIn' && values.every((value) => had.includes(value)));
+    case 'Exists':
+      return have === 'Exists' || have === 'In';
+    case 'DoesNotExist':
+      return have === 'DoesNotExist';
+  }
+}

@@ -1,0 +1,77 @@
+import type { ConfigMapSetSpec, SidecarConfig } from '@configmapset/api';
+import { ENV } from '@configmapset/protocol';
+import type { Review } from './review.ts';
+import { dnsLabelFault, quantityFault } from './syntax.ts';
+
+export const SIDECAR_PATH = 'spec.reloadSidecarConfig.config';
+
+const SECURITY_CONTEXT_FIELDS: Record<string, 'boolean' | 'number' | 'object' | 'string'> = {
+  allowPrivilegeEscalation: 'boolean',
+  appArmorProfile: 'object',
+  capabilities: 'object',
+  privileged: 'boolean',
+  procMount: 'string',
+  readOnlyRootFilesystem: 'boolean',
+  runAsGroup: 'number',
+  runAsNonRoot: 'boolean',
+  runAsUser: 'number',
+  seLinuxOptions: 'object',
+  seccompProfile: 'object',
+};
+
+export function reviewSidecar({ reloadSidecarConfig, containers = [] }: ConfigMapSetSpec, review: Review): void {
+  const { type = 'k8s', config = {} } = reloadSidecarConfig ?? {};
+  const typeOf = (field: string): string => ({ configMapRef: 'custom', sidecarSetRef: 'sidecarset' })[field] ?? 'k8s';
+  for (const field of Object.keys(config)) {
+    review.fault(
+      `${SIDECAR_PATH}.${field}`,
+      typeOf(field) !== type && `is for type ${typeOf(field)}, and the type is ${type}`,
+    );
+  }
+
+  const { name, image, command, configMapRef, sidecarSetRef } = config;
+  const isApp = (container: string): string | false =>
+    containers.some((mount) => mount.name === container) && 'is in spec.containers too';
+  review.fault(`${SIDECAR_PATH}.name`, name !== undefined && (dnsLabelFault(name) ?? isApp(name)));
+  review.fault(
+    `${SIDECAR_PATH}.image`,
+    image !== undefined && !/^\S+$/.test(image) && 'must be an image, without spaces',
+  );
+  review.fault(`${SIDECAR_PATH}.command`, command && !command[0] && 'must start with a program');
+  review.fault(`${SIDECAR_PATH}.configMapRef.name`, configMapRef?.name === '' && 'must not be empty');
+  if (sidecarSetRef) {
+    const { containerName } = sidecarSetRef;
+    review.fault(
+      `${SIDECAR_PATH}.sidecarSetRef.name`,
+      !/^[\w.-]+$/.test(sidecarSetRef.name) && 'must be the name of an object',
+    );
+    review.fault(`${SIDECAR_PATH}.sidecarSetRef.containerName`, dnsLabelFault(containerName) ?? isApp(containerName));
+  }
+  reviewContainerFields(config, review);
+}
+
+function reviewContainerFields(
+  { env = [], resources = {}, securityContext = {} }: SidecarConfig,
+  review: Review,
+): void {
+  const ours: string[] = Object.values(ENV);
+  env.forEach(({ name, value, valueFrom }, index) => {
+    const path = `${SIDECAR_PATH}.env[${index}]`;
+    review.fault(
+      `${path}.name`,
+      ours.includes(name) ? 'is set by injection' : !/^[^=]+$/.test(name) && "must not be empty or contain '='",
+    );
+    review.fault(path, value !== undefined && valueFrom && 'must not have both value and valueFrom');
+  });
+  for (const [kind, quantities = {}] of Object.entries(resources)) {
+    for (const [name, quantity] of Object.entries(quantities))
+      review.fault(`${SIDECAR_PATH}.resources.${kind}[${name}]`, quantityFault(quantity));
+  }
+  for (const [field, value] of Object.entries(securityContext)) {
+    const expected = Object.hasOwn(SECURITY_CONTEXT_FIELDS, field) ? SECURITY_CONTEXT_FIELDS[field] : undefined;
+    const fault = expected
+      ? typeof value !== expected && `must be of type ${expected}`
+      : "is no field of a container's securityContext";
+    review.fault(`${SIDECAR_PATH}.securityContext.${field}`, fault);
+  }
+}

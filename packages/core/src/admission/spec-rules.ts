@@ -1,0 +1,20 @@
+import type { ConfigMapSetSpec } from '@configmapset/api';
+import { reviewEffect, reviewLifecycle } from './effect-rules.ts';
+import { reviewMounts } from './mount-rules.ts';
+import { Review } from './review.ts';
+import { reviewSelector } from './selector-rules.ts';
+import { reviewSidecar } from './sidecar-rules.ts';
+import { reviewStrategy } from './strategy-rules.ts';
+
+/** All that can be told from the spec alone, its content aside. */
+export function validateSpec(spec: ConfigMapSetSpec): Review {
+  const review = new Review();
+  reviewSelector(spec.selector, review);
+  review.fault('spec.customVersion', /\p{Cc}/u.test(spec.customVersion ?? '') && 'must not contain control characters');
+  reviewMounts(spec.containers ?? [], review);
+  reviewSidecar(spec, review);
+  reviewEffect(spec, review);
+  reviewLifecycle(spec, review);
+  reviewStrategy(spec, review);
+  return review;
+}
