@@ -28,7 +28,6 @@ export async function fetchKubernetesTools(needed: readonly string[] = allProgra
       const env = {
         CONDA_PKGS_DIRS: join(scratch, 'packages'),
         CONDA_REGISTER_ENVS: 'false',
-        MAMBA_REGISTER_ENVS: 'false',
       };
       await execa({
         env,
