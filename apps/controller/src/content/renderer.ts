@@ -14,7 +14,7 @@ interface Job {
   reject: (error: Error) => void;
 }
 
-const DEFAULTS: RendererLimits = { cpuMs: 4_000, wallMs: 30_000, heapMiB: 192, idleMs: 30_000, backlog: 64 };
+const DEFAULTS: RendererLimits = { cpuMs: 8_000, wallMs: 30_000, heapMiB: 192, idleMs: 30_000, backlog: 64 };
 const THREADS = 2;
 const SUSPECT_MS = 10 * 60_000;
 

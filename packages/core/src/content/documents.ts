@@ -23,13 +23,20 @@ export function readExactDocuments(bytes: Buffer): unknown[] | ParseError {
 function read(bytes: Buffer, parse: (text: string) => unknown[]): unknown[] | ParseError {
   if (bytes.length > MAX_PARSED_BYTES) return ParseError.limit(`takes more than ${MAX_PARSED_BYTES / 1024} KiB`);
   if (!isUtf8(bytes)) return ParseError.encoding();
+  // This drops a BOM. A lone CR breaks a line in YAML too, which the parser does not know.
+  const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+  // The YAML parser goes on after an error, and a stack trace for each would take most of its time and memory.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
-    const documents = parse(new TextDecoder().decode(bytes));
+    const documents = parse(text);
     const tooLarge = documents.map(sizeFlaw).find(Boolean);
     return tooLarge ? ParseError.limit(tooLarge.message) : documents;
   } catch (error) {
-    if (error instanceof ParseError) return error;
+    if (error instanceof ParseError) return error.explainedBy(text);
     throw error;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

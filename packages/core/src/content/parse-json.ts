@@ -24,12 +24,7 @@ export function parseJson(text: string): unknown {
       }
       return Object.fromEntries(fields);
     }
-    try {
-      // The parser lets control characters in strings pass.
-      return JSON.parse(text.slice(node.loc.start.offset, node.loc.end.offset));
-    } catch {
-      throw refuse(node, 'a string has a raw line break or control character, or a number is malformed');
-    }
+    return 'value' in node ? node.value : null;
   };
   return read(parseTree(text).body);
 }
@@ -38,8 +33,15 @@ function parseTree(text: string): DocumentNode {
   try {
     return parse(text, { mode: 'jsonc' });
   } catch (error) {
-    const { line = 1, column = 1, message } = error as Error & Partial<Position>;
-    const cause = message.startsWith('Unexpected end') ? 'the text ends too soon' : 'unexpected character';
+    const { line = 1, column = 1, offset = 0, message } = error as Error & Partial<Position & { offset: number }>;
+    if (/^Unexpected (?:end|character '\uffff')/.test(message)) {
+      // The parser has no position for this.
+      const lines = text.trimEnd().split('\n');
+      const end = { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+      throw ParseError.syntax('JSON', end, 'the text ends too soon');
+    }
+    const trailingComma = /[\]}]/.test(text.charAt(offset)) && text.slice(0, offset).trimEnd().endsWith(',');
+    const cause = trailingComma ? 'a comma may not come before a closing bracket' : 'unexpected character';
     throw ParseError.syntax('JSON', { line, column }, cause);
   }
 }

@@ -49,7 +49,10 @@ function* tokensOf(text: string, lines: LineCounter): Generator<CST.Token> {
     if (++tokens > MAX_YAML_TOKENS) throw ParseError.limit(`has more than ${MAX_YAML_TOKENS} YAML tokens`);
     // Besides the open collections, the stack holds the document and a scalar.
     if (parser.stack.length > MAX_DEPTH + 2) throw tooDeep();
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === 'error') return;
+    }
   }
   yield* parser.end();
 }

@@ -1,5 +1,16 @@
-import { celEnv, celFunc, celMethod, CelScalar, isCelError, isCelList, isCelMap, parse, plan } from '@bufbuild/cel';
-import type { CelEnv, CelFunc, CelInput, CelValue } from '@bufbuild/cel';
+import {
+  celEnv,
+  celFunc,
+  celList,
+  celMethod,
+  CelScalar,
+  isCelError,
+  isCelList,
+  isCelMap,
+  parse,
+  plan,
+} from '@bufbuild/cel';
+import type { CelEnv, CelFunc, CelInput, CelList, CelValue } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
 import { MAX_RULE_COST } from '../limits.ts';
 import { compilePattern } from './pattern.ts';
@@ -11,6 +22,7 @@ export type Program = (self: CelInput) => Verdict;
 
 const { BOOL, DYN, STRING } = CelScalar;
 const STEP = '@step';
+const APPEND = '@append';
 /** The evaluator has these built in. */
 const OPERATORS = new Set(['_&&_', '_||_', '_?_:_', '_[_]', '@not_strictly_false']);
 const TYPES = new Set(['bool', 'bytes', 'double', 'int', 'list', 'map', 'null_type', 'string', 'type', 'uint']);
@@ -34,8 +46,10 @@ export class Cel {
     const matches = (text: string, pattern: string): boolean => this.#pattern(pattern).test(text);
     const library = celEnv({
       funcs: [
-        // One short call of format can ask for a string of any length.
-        ...strings.filter(({ name }) => name !== 'format' && name !== 'strings.quote'),
+        ...strings.filter(isSound),
+        celMethod('replace', STRING, [STRING, STRING], STRING, function (old, replacement) {
+          return this.replaceAll(old, () => replacement);
+        }),
         celFunc('matches', [STRING, STRING], BOOL, matches),
         celMethod('matches', STRING, [STRING], BOOL, function (pattern) {
           return matches(this, pattern);
@@ -43,7 +57,7 @@ export class Cel {
       ],
     });
     const step = celFunc(STEP, [DYN], DYN, (proceed) => (++this.#spent > MAX_RULE_COST ? false : proceed));
-    this.#env = celEnv({ funcs: [...[...library.funcs].map((func) => this.#metered(func)), step] });
+    this.#env = celEnv({ funcs: [...[...library.funcs].map((func) => this.#metered(func)), step, append] });
   }
 
   /** From then on, no verdict means anything. */
@@ -122,8 +136,14 @@ export class Cel {
       this.#prepare(node.iterRange, scope);
       this.#prepare(node.loopStep, new Set([...scope, node.iterVar, node.accuVar]));
       node.loopCondition &&= stepped(node.loopCondition);
+      if (node.accuInit?.exprKind.case === 'listExpr') appendInPlace(node.loopStep);
     }
   }
+}
+
+/** The library's format has no bound on its result, its replace is quadratic, and its split with a count drops the rest. */
+function isSound({ name, arguments: { length } }: CelFunc): boolean {
+  return name === 'split' ? length === 1 : !['format', 'replace', 'strings.quote'].includes(name);
 }
 
 function parseRule(rule: string): Expr {
@@ -133,6 +153,23 @@ function parseRule(rule: string): Expr {
     const start = (error as { location?: { start: { line: number; column: number } } }).location?.start;
     throw new RuleError(`does not parse as CEL${start ? ` at line ${start.line}, column ${start.column}` : ''}`);
   }
+}
+
+const gathered = new WeakMap<CelList, CelValue[]>();
+const append = celFunc(APPEND, [DYN, DYN], DYN, (soFar, next) => {
+  const items = gathered.get(soFar as CelList) ?? [];
+  items.push(...(next as CelList));
+  const list = items.length === 1 ? celList(items) : (soFar as CelList);
+  gathered.set(list, items);
+  return list;
+});
+
+/** map and filter add their entries one by one, which the library nests until a long list overflows the stack. */
+function appendInPlace(loopStep: Expr | undefined): void {
+  if (loopStep?.exprKind.case !== 'callExpr') return;
+  const call = loopStep.exprKind.value;
+  if (call.function === '_?_:_') appendInPlace(call.args[1]);
+  else call.function = APPEND;
 }
 
 function stepped(condition: Expr): Expr {
@@ -149,13 +186,11 @@ function costOf(name: string, target: CelValue | undefined, args: CelValue[]): n
   const [first, second] = args;
   const operands = [target, ...args];
   let cost = 1 + operands.reduce<number>((sum, operand) => sum + lengthOf(operand), 0) / 16;
-  // Lists are joined without a copy, and the left one is what map and filter have gathered so far.
-  if (name === '_+_' && isCelList(second)) cost += second.size;
+  if (name === '_+_' && isCelList(first) && isCelList(second)) cost += first.size + second.size;
   if (name === '@in' && isCelList(second)) cost += second.size / 16;
   if (name === '_==_' && (isCelList(first) || isCelMap(first))) cost += first.size / 16;
-  if (name === 'replace' && typeof target === 'string' && typeof first === 'string') {
-    cost += (target.split(first).length * lengthOf(second)) / 16;
-  }
+  if (name === 'replace') cost += ((lengthOf(target) / Math.max(lengthOf(first), 1)) * (1 + lengthOf(second))) / 16;
+  if (name === 'split') cost += lengthOf(target) / 2;
   if (name === 'join' && isCelList(target)) for (const item of target) cost += (lengthOf(item) + lengthOf(first)) / 16;
   return cost;
 }

@@ -6,6 +6,9 @@ import { compilePattern } from './pattern.ts';
 import { resolveRef } from './ref.ts';
 import { compileRule, RULES_KEYWORD, type Rule } from './rules.ts';
 
+/** Keeps the count within the stack. */
+const MAX_REF_CHAIN = 256;
+
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 
 /** Their value is a schema, or a list of them. */
@@ -13,6 +16,8 @@ const APPLICATORS = words(`allOf anyOf oneOf not if then else items prefixItems 
   contains additionalProperties unevaluatedProperties propertyNames`);
 /** Their value holds schemas by name. */
 const MAPS = words('properties patternProperties dependencies dependentSchemas $defs definitions');
+/** Their schemas judge the very value that their parent does. */
+const IN_PLACE = [...words('allOf anyOf oneOf not if then else')];
 const LEAVES = words(`type nullable enum const minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
   minLength maxLength pattern format minItems maxItems uniqueItems minContains maxContains
   minProperties maxProperties required dependentRequired $ref ${RULES_KEYWORD}
@@ -36,6 +41,13 @@ export function inspectSchema(root: Fields, cel: Cel): Inspection {
   if (count > MAX_SUBSCHEMAS) result.flaws.push({ at: [], message: `has more than ${MAX_SUBSCHEMAS} subschemas` });
   if (ruleCount > MAX_RULES) result.flaws.push({ at: [], message: `has more than ${MAX_RULES} rules` });
   if (result.flaws.length > 0) return result;
+
+  const fanOut = fanOutCounter(root);
+  const [, fansOutAt] = subschemas.entries().find(([schema]) => fanOut(schema) > MAX_SUBSCHEMAS) ?? [];
+  if (fansOutAt) {
+    const message = `its $refs form a loop, or apply more than ${MAX_SUBSCHEMAS} subschemas to one value`;
+    result.flaws.push({ at: fansOutAt, message });
+  }
 
   const isSubschema = (value: unknown): boolean => typeof value === 'boolean' || subschemas.has(value);
   for (const [schema, at] of subschemas) {
@@ -81,6 +93,23 @@ function collect(schema: unknown, at: Path, found: Map<unknown, Path>): number {
   return count;
 }
 
+/** Counts the subschemas that judge one value, with references followed. A loop counts as infinitely many. */
+function fanOutCounter(root: Fields): (schema: unknown) => number {
+  const counts = new Map<unknown, number>();
+  const count = (schema: unknown, depth: number): number => {
+    if (!isFields(schema)) return 0;
+    const known = depth > MAX_REF_CHAIN ? Infinity : counts.get(schema);
+    if (known !== undefined) return known;
+    counts.set(schema, Infinity);
+    const target = typeof schema.$ref === 'string' ? resolveRef(schema.$ref, root) : undefined;
+    const children = [target, ...IN_PLACE.flatMap((keyword) => schema[keyword])];
+    const total = children.reduce<number>((sum, child) => sum + count(child, depth + 1), 1);
+    counts.set(schema, total);
+    return total;
+  };
+  return (schema) => count(schema, 0);
+}
+
 function keywordFault(keyword: string, value: unknown): string | undefined {
   if (keyword === '$id' || keyword === '$schema') return 'is supported only at the top of the schema';
   if (![APPLICATORS, MAPS, LEAVES].some((known) => known.has(keyword))) {
@@ -91,6 +120,8 @@ function keywordFault(keyword: string, value: unknown): string | undefined {
   }
   switch (keyword) {
     case 'format':
+      // Its regular expression backtracks badly.
+      if (value === 'url') return 'is not a supported format: use uri';
       return typeof value === 'string' && Object.hasOwn(fullFormats, value) ? undefined : 'is not a supported format';
     case 'pattern':
       return typeof value === 'string' ? patternFault(value) : undefined;

@@ -34,7 +34,7 @@ function keyword<T>(name: string, prepare: (setting: T, schema: unknown) => Chec
     compile(setting: T, schema) {
       const check = prepare(setting, schema);
       const validate: ((value: unknown) => boolean) & { errors?: Partial<ErrorObject>[] } = (value) => {
-        validate.errors = check(value).map((violation) => ({ keyword: name, params: { violation } }));
+        validate.errors = check(value).map((violation) => ({ keyword: name, params: { violation, value } }));
         return validate.errors.length === 0;
       };
       return validate;

@@ -1,6 +1,7 @@
 import type { ErrorObject } from 'ajv';
+import { clip } from '../findings.ts';
 import { MAX_FINDINGS } from '../limits.ts';
-import { describeFlaw, fieldOf, type Flaw, type Path } from '../value.ts';
+import { describeFlaw, fieldOf, isFields, type Flaw, type Path } from '../value.ts';
 import { pointerSteps } from './ref.ts';
 import type { Violation } from './rules.ts';
 
@@ -14,9 +15,12 @@ export function violationsOf(errors: readonly ErrorObject[], document: unknown):
     .slice(0, 4 * MAX_FINDINGS)
     .map((error): Violation => {
       const { at, ...rest } = describe(error);
-      const base = pathOf(error.instancePath, document);
-      if (error.propertyName === undefined) return { ...rest, at: [...base, ...at] };
-      return { at: [...base, error.propertyName], message: `its name ${rest.message}` };
+      const { base, value } = locate(error.instancePath, document);
+      // Under propertyNames, ajv places an error at the object, and does not tell our keywords that they see a key.
+      const seen: unknown = error.params.value;
+      const name = error.propertyName ?? (isFields(value) && typeof seen === 'string' ? seen : undefined);
+      if (name === undefined) return { ...rest, at: [...base, ...at] };
+      return { at: [...base, name], message: `its name ${rest.message}` };
     });
   const explained = ({ at }: Violation): boolean =>
     all.some((other) => !other.unevaluable && at.every((step, i) => other.at[i] === step));
@@ -43,15 +47,16 @@ function describe({ keyword, params, message = 'is not valid' }: ErrorObject): V
     case 'enum':
       return { at: [], message: `must be one of ${(params.allowedValues as unknown[]).join(', ')}` };
     default:
-      return { at: [], message: message.replace('NOT', 'not') };
+      return { at: [], message: clip(message.replace('NOT', 'not'), 200) };
   }
 }
 
-function pathOf(pointer: string, document: unknown): Path {
-  let parent = document;
-  return pointerSteps(pointer).map((step) => {
-    const inList = Array.isArray(parent);
-    parent = fieldOf(parent, step);
+function locate(pointer: string, document: unknown): { base: Path; value: unknown } {
+  let value = document;
+  const base = pointerSteps(pointer).map((step) => {
+    const inList = Array.isArray(value);
+    value = fieldOf(value, step);
     return inList ? Number(step) : step;
   });
+  return { base, value };
 }
