@@ -25,13 +25,9 @@ export async function fetchKubernetesTools(needed: readonly string[] = allProgra
   }
   await step(`Fetching Kubernetes, etcd and Helm into ${condaDir}`, () =>
     fillOnce(condaDir, async (draft, scratch) => {
-      const env = {
-        CONDA_PKGS_DIRS: join(scratch, 'packages'),
-        CONDA_REGISTER_ENVS: 'false',
-      };
-      await execa({
-        env,
-      })`${conda} create --yes --quiet --prefix ${draft} --override-channels --channel conda-forge ${condaPackages}`;
+      const env = { CONDA_PKGS_DIRS: join(scratch, 'packages') };
+      const channel = ['--override-channels', '--channel', 'conda-forge'];
+      await execa({ env })`${conda} create --yes --quiet --prefix ${draft} ${channel} ${condaPackages}`;
     }),
   );
 }
