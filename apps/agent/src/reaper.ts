@@ -9,7 +9,7 @@ const MAX_ZOMBIES = 64;
 
 // The first `wait` also ends when a trap has run.
 const SUPERVISE = `"$@" & agent=$!
-trap 'kill -TERM $agent; wait $agent; exit' TERM INT
+trap 'kill -TERM $agent; wait $agent; exit $?' TERM INT
 wait $agent`;
 
 /** As PID 1, becomes a shell that runs a fresh agent. To the agent that is a crash; the container does not restart. */

@@ -10,6 +10,9 @@ import { text } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
 import { ifReadable } from '../error-code.ts';
 
+/** Signals go by /proc, which only Linux has. */
+export const HAS_PROC = process.platform === 'linux';
+
 export function eventually<T>(assertion: () => T | Promise<T>): Promise<T> {
   return vi.waitFor(assertion, { timeout: 20_000, interval: 15 });
 }

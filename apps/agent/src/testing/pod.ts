@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, inject } from 'vitest';
+import { assert, expect, inject } from 'vitest';
 import {
   bundleFile,
   decodeStatus,
@@ -23,6 +23,10 @@ const IMAGE_FLAGS = ['--lite-mode', '--max-semi-space-size=1', '--v8-pool-size=1
 
 export function startAgent(args: string[], env: NodeJS.ProcessEnv = {}, nodeFlags = IMAGE_FLAGS): Running {
   return start(process.execPath, [...nodeFlags, inject('agent'), ...args], env);
+}
+
+function assertMatches(status: AgentStatus, expected: Partial<AgentStatus>): void {
+  expect(status).toMatchObject(expected);
 }
 
 export function bundleOf(files: Record<string, string | Uint8Array>): Bundle {
@@ -63,7 +67,8 @@ export class Pod {
   static async initialized(): Promise<Pod> {
     const pod = await Pod.create();
     pod.project(targetOf('first', A), A);
-    expect(await pod.run('init').ended).toBe(0);
+    const init = pod.run('init');
+    assert((await init.ended) === 0, init.output());
     return pod;
   }
 
@@ -123,7 +128,7 @@ export class Pod {
   settled(target: string, hold = false): Promise<AgentStatus> {
     return eventually(async () => {
       const status = await this.status(statusPath({ target, hold }, 2000));
-      expect(hasSettled(status, { target, hold }), JSON.stringify(status)).toBe(true);
+      assert(hasSettled(status, { target, hold }), JSON.stringify(status));
       return status;
     });
   }
@@ -131,7 +136,7 @@ export class Pod {
   reports(expected: Partial<AgentStatus>): Promise<AgentStatus> {
     return eventually(async () => {
       const status = await this.status();
-      expect(status).toMatchObject(expected);
+      assertMatches(status, expected);
       return status;
     });
   }

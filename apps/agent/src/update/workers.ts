@@ -5,6 +5,9 @@ import { findApp } from '../hooks/signal.ts';
 
 const FIRST_WORKERS_SECONDS = 2;
 
+/** A child that ends sooner was a helper, or choked on the files. It is also when nginx retires its old workers. */
+const SURVIVAL_SECONDS = 0.1;
+
 /**
  * `verify.newWorkers`. The children are noted just before each signal, not before the swap: so the proof needs no
  * record to survive a crash, and an app that started in between is judged like any other.
@@ -18,23 +21,27 @@ export class Workers {
     if (children.length === 0 && ageInSeconds(app) < FIRST_WORKERS_SECONDS) {
       throw new Setback('absent', 'the process has not started its workers yet');
     }
-    for (const child of children) this.#old.add(child);
+    for (const child of children) this.#old.add(identity(child));
   }
 
   /** @throws {Setback} unless every signalled process has a child that it did not have before */
   assertRenewed(signals: SignalCall[]): void {
     if (signals.length === 0) throw new Setback('final', 'there is no signal hook, so no process to watch');
     const all = listProcesses();
+    const isNewWorker = (child: Process): boolean =>
+      !this.#old.has(identity(child)) && ageInSeconds(child) >= SURVIVAL_SECONDS;
     for (const { process: name } of signals) {
-      if (findApp(all, name).some((app) => childrenOf(app, all).every((child) => this.#old.has(child)))) {
+      if (!findApp(all, name).every((app) => childrenOf(app, all).some(isNewWorker))) {
         throw new Setback('rejected', `${name} has started no new workers; its log should say why`);
       }
     }
   }
 }
 
-function childrenOf(app: Process, all: Process[]): string[] {
-  return all
-    .filter(({ parent, zombie }) => parent === app.pid && !zombie)
-    .map(({ pid, started }) => `${pid}@${started}`);
+function childrenOf(app: Process, all: Process[]): Process[] {
+  return all.filter(({ parent, zombie }) => parent === app.pid && !zombie);
+}
+
+function identity({ pid, started }: Process): string {
+  return `${pid}@${started}`;
 }
