@@ -1,9 +1,13 @@
 import type { ServerResponse } from 'node:http';
 import { codeOf } from './error-code.ts';
+import { releaseMemorySoon } from './memory.ts';
 import { UsageError } from './usage-error.ts';
 
 // An `import` would read every export, and so load a WebSocket client that costs megabytes.
 const { createServer } = process.getBuiltinModule('node:http');
+
+/** Left to itself, V8 lets the remains of probes pile up to 7 MiB. */
+const REQUESTS_PER_COLLECTION = 500;
 
 export type Route = (response: ServerResponse, query: URLSearchParams) => void;
 
@@ -33,7 +37,10 @@ export function probeRoutes(unready: () => string | undefined): [string, Route][
 
 /** @throws {UsageError} */
 export async function serve(address: Address, routes: ReadonlyMap<string, Route>): Promise<void> {
+  let requests = 0;
   const server = createServer(({ method, url = '' }, response) => {
+    requests += 1;
+    if (requests % REQUESTS_PER_COLLECTION === 0) releaseMemorySoon();
     const [path = ''] = url.split('?', 1);
     const route = routes.get(path);
     if (!route) reply(response, 404, `The routes are ${[...routes.keys()].join(', ')}.\n`);

@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { build } from 'esbuild';
 import type { TestProject } from 'vitest/node';
 
 declare module 'vitest' {
@@ -11,19 +11,11 @@ declare module 'vitest' {
   }
 }
 
-/** The tests start the agent hundreds of times. Bundled as in the image, it starts several times as fast. */
-export default async function setup(project: TestProject): Promise<() => void> {
-  const outdir = mkdtempSync(join(tmpdir(), 'agent-build-'));
-  await build({
-    entryPoints: [join(import.meta.dirname, '../main.ts')],
-    outdir,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-  });
-  writeFileSync(join(outdir, 'package.json'), '{"type":"module"}');
-  project.provide('agent', join(outdir, 'main.js'));
-  return () => rmSync(outdir, { recursive: true });
+/** The tests start the agent hundreds of times. They run the bundle of the image, built apart from dist/. */
+export default function setup(project: TestProject): () => void {
+  const cwd = mkdtempSync(join(tmpdir(), 'agent-build-'));
+  symlinkSync(join(import.meta.dirname, '..'), join(cwd, 'src'));
+  execFileSync(process.execPath, [join(import.meta.dirname, '../../../../scripts/bundle.ts')], { cwd });
+  project.provide('agent', join(cwd, 'dist/main.js'));
+  return () => rmSync(cwd, { recursive: true });
 }

@@ -36,10 +36,10 @@ test('verify.exec matches the output of a command', async () => {
 test('changed compares only the match, and with its value from before the swap', async () => {
   const pod = await Pod.running();
   const app = await startApp(() => `requests ${app.calls.length}\nreloads ${pod.read() === 'A' ? 0 : 1}\n`);
-  const effect = { verify: { httpGet: { port: app.port }, match: '^reloads \\d+', changed: true }, timeoutSeconds: 1 };
+  const effect = { verify: { httpGet: { port: app.port }, match: '^reloads \\d+', changed: true } };
 
   expect(await pod.update('t2', B, effect)).toMatchObject({ phase: 'Applied', verified: true });
-  expect(await pod.update('t3', C, effect)).toMatchObject({
+  expect(await pod.update('t3', C, { ...effect, timeoutSeconds: 1 })).toMatchObject({
     phase: 'Failed',
     error: 'verify.changed: the answer is the same as before the update (not met within 1 s)',
   });
