@@ -6,6 +6,7 @@ packages:
 nodeVersion: 24.21.0
 
 allowBuilds:
+  core-js: false
   esbuild: true
   msw: false
   node: true
@@ -22,14 +23,21 @@ catalog:
   '@types/node': ^24.0.0
   ajv: 8.20.0
   ajv-formats: 3.0.1
+  chalk: 6.0.1
   chokidar: 6.0.1
+  cli-truncate: 6.2.1
   commander: 15.1.0
+  core-js: ^3.52.0
+  diff: 10.0.1
   esbuild: 0.28.2
   execa: 10.2.1
   fast-check: 5.0.1
+  log-update: 8.0.0
   msw: 3.0.13
   pino: 10.4.0
   reflect-metadata: ^0.2.2
   rfc6902: 5.4.0
+  string-width: 9.0.0
+  wrap-ansi: 11.0.0
   yaml: 2.9.1
   zod: 4.6.7

@@ -1,0 +1,45 @@
+import type { Pod } from '@configmapset/kube';
+import { z } from 'zod';
+import { memberOf, type Member } from '../rollout/member.ts';
+
+const recordSchema = z.object({
+  v: z.literal(1),
+  target: z.object({ id: z.string(), revision: z.string() }),
+  confirmed: z.object({ verified: z.boolean() }).optional(),
+  error: z.string().optional(),
+  move: z.object({ to: z.string(), step: z.string() }).optional(),
+});
+
+type ClaimedRecord = z.infer<typeof recordSchema>;
+
+export type PodPeek = Pick<Member, 'pod' | 'name' | 'createdAt' | 'agents' | 'target' | 'ready' | 'untouched'> &
+  Pick<ClaimedRecord, 'confirmed' | 'error' | 'move'>;
+
+const NO_KEY = new Uint8Array(32);
+
+/** A pod as its record describes it. The signature is not checked, so anyone who may edit the pod may have written it. */
+export function peekPod(pod: Pod, set: string): PodPeek {
+  const { name, createdAt, agents, target, ready, untouched, confirmed, keys } = memberOf(pod, set, NO_KEY);
+  const claimed = peekRecord(pod.metadata.annotations?.[keys.record]);
+  const record = claimed?.target.id === target?.id && claimed?.target.revision === target?.revision ? claimed : undefined;
+  return {
+    pod,
+    name,
+    createdAt,
+    agents,
+    target,
+    ready,
+    untouched,
+    confirmed: untouched ? confirmed : record?.confirmed,
+    error: record?.error,
+    move: record?.move,
+  };
+}
+
+function peekRecord(json: string | undefined): ClaimedRecord | undefined {
+  try {
+    return json ? recordSchema.parse(JSON.parse(json)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
