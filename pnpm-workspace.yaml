@@ -34,6 +34,7 @@ catalog:
   fast-check: 5.0.1
   log-update: 8.0.0
   msw: 3.0.13
+  p-limit: ^7.3.3
   pino: 10.4.0
   reflect-metadata: ^0.2.2
   rfc6902: 5.4.0
