@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { EFFECT_DEFAULTS, shortHash, type LifecycleHook, type Successor } from '@configmapset/api';
 import type { Effect } from '@configmapset/protocol';
 import { effectOf, lastWorkingEffect, rollbackEffect, withoutProof } from './effect.ts';
-import { countsAsHealthy, isOut, isUnreachable } from './health.ts';
+import { countsAsHealthy, isServing, isUnreachable } from './health.ts';
 import { handlersOf } from './lifecycle.ts';
 import { statusOf, type Member } from './member.ts';
 import { methodOf, type Method } from './method.ts';
@@ -10,9 +10,6 @@ import type { Revision, Wait } from './observation.ts';
 import { isPending, type Move, type Step } from './record.ts';
 import type { Scene } from './scene.ts';
 import { amend, consult, isTargeted, stepTo, type PodChange, type Targeted, type Turn } from './turn.ts';
-
-/** How long a hold that the agent has seen may take to show in Ready: its probe's failures, and kubelet's report. */
-const HOLD_ECHO_MS = 5000;
 
 /** How one pod gets to one revision. */
 export interface Route {
@@ -52,7 +49,8 @@ export function begin(member: Member, route: Route, scene: Scene): Turn {
   if (route.direct || !isTargeted(member)) {
     // Should it come to life on its old files after all, it must not serve until it has been restarted.
     const mayRun = member.target !== undefined || member.initialized;
-    return { change: publish(member, route, move, mayRun && route.method.kind !== 'Hot', scene) };
+    const hold = mayRun && route.method.kind !== 'Hot';
+    return { change: { ...publish(member, route, move, hold, scene), disrupts: hold && isServing(member) } };
   }
 
   const at = (step: Step, hold: boolean, wait: Wait): Turn => {
@@ -60,7 +58,7 @@ export function begin(member: Member, route: Route, scene: Scene): Turn {
     if (isDeepStrictEqual(next, member.move) && hold === (member.target.hold ?? false)) {
       return { wait, question: hold && member.ready ? consult(member, scene).question : undefined };
     }
-    return { wait, change: { ...amend(member, hold, { move: next }), disrupts: move.disrupts && !isOut(member) } };
+    return { wait, change: { ...amend(member, hold, { move: next }), disrupts: move.disrupts && isServing(member) } };
   };
   const pod = `pod ${member.name}`;
   const held = member.target.hold ?? false;
@@ -95,9 +93,8 @@ export function begin(member: Member, route: Route, scene: Scene): Turn {
 }
 
 /** Undoes a move whose target was never written. */
-export function withdraw(member: Targeted, scene: Scene): Turn {
-  const settlesAt = member.target.hold && member.ready ? scene.now + HOLD_ECHO_MS : undefined;
-  return { change: amend(member, false, { move: undefined, settlesAt }) };
+export function withdraw(member: Targeted): Turn {
+  return { change: amend(member, false, { move: undefined }) };
 }
 
 function moveOf(member: Member, route: Route, scene: Scene): Move {
@@ -106,19 +103,22 @@ function moveOf(member: Member, route: Route, scene: Scene): Move {
   const intent = {
     attempt: scene.attempt,
     to: to.id,
-    disrupts: disrupts(route),
+    disrupts: disrupts(route) || vacancy !== undefined,
     evicts: method.kind === 'Evict' && !direct,
+    // Until the target is written, nothing that befalls the pod is the revision's doing.
+    wasHealthy: vacancy?.wasHealthy ?? countsAsHealthy(member, scene),
+    restartCounts: Object.fromEntries(named.map(({ name }) => [name, statusOf(pod, name)?.restartCount ?? 0])),
   };
-  if (move && isPending(move)) return { ...move, ...intent };
+  if (move && isPending(move))
+    return { ...move, ...intent, startedAt: move.attempt === scene.attempt ? move.startedAt : scene.now };
+  // A successor that has yet to find a node stays one through further targets.
+  const replaces = vacancy?.uid ?? (pod.spec?.nodeName ? undefined : move?.replaces);
   return {
     ...intent,
     step: 'Preparing',
     startedAt: scene.now,
     stepAt: scene.now,
-    wasHealthy: vacancy?.wasHealthy ?? countsAsHealthy(member),
-    // A successor that has yet to find a node stays one through further targets.
-    replaces: vacancy?.uid ?? (pod.spec?.nodeName ? undefined : move?.replaces),
-    restartCounts: Object.fromEntries(named.map(({ name }) => [name, statusOf(pod, name)?.restartCount ?? 0])),
+    ...(replaces && { replaces }),
   };
 }
 

@@ -1,13 +1,14 @@
 import type { Rollout } from '@configmapset/api';
 import { disrupts, routeOf, type Route } from './begin.ts';
+import { budgetLedger } from './budget.ts';
 import { disruptionLedger } from './disruption.ts';
-import { countOf, type Group } from './fleet.ts';
-import { countsAsHealthy, isAvailable, isExcused, isOut, isWitness } from './health.ts';
+import type { Group } from './fleet.ts';
+import { countsAsHealthy, isOut, isServing, isWitness } from './health.ts';
 import type { Member } from './member.ts';
 import type { Revision, Wait } from './observation.ts';
 import { inOrder } from './order.ts';
-import { budgetOf, lastAllowedBatch, openBatch, quotaOf } from './partition.ts';
-import { isPending } from './record.ts';
+import { lastAllowedBatch, openBatch, quotaOf } from './partition.ts';
+import { isPending, isUnfinished } from './record.ts';
 import type { Scene } from './scene.ts';
 import type { Succession } from './successors.ts';
 
@@ -29,6 +30,8 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
   const anyReady = members.some(({ ready }) => ready);
   const rollingBack = rollout.failure !== undefined && strategy.failurePolicy === 'Rollback';
   const halted = rollout.failure !== undefined || scene.paused;
+  // A canary that is being prepared keeps its role, even where an earlier group could offer one by now.
+  const designated = members.find((member) => isWitness(member, scene) && isPending(member.move));
   let canaryIsOut =
     members.some((member) => isWitness(member, scene) && !isPending(member.move)) ||
     [...succession.vacancies, ...succession.heirs.values()].some(
@@ -51,8 +54,8 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
         choice.waits.push({ reason: 'PodUnavailable', message: `pod ${member.name} is starting`, until });
         return false;
       }
-      const skipsSoak = isOut(member) && !(isPending(member.move) && countsAsHealthy(member));
-      return rollout.canary.passed || skipsSoak || !canaryIsOut;
+      const skipsSoak = isOut(member) && !(isPending(member.move) && countsAsHealthy(member, scene));
+      return rollout.canary.passed || skipsSoak || (!canaryIsOut && (designated ?? member) === member);
     };
 
     const destination = (member: Member): Revision | undefined => {
@@ -63,7 +66,8 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
       if (update.id !== current.id && mayTakeUpdate(member)) return update;
       if (on === undefined) return current;
       // A healthy pod on an abandoned revision waits there if its turn for the update will come.
-      const waitsItsTurn = update.id !== current.id && finalRoom > 0 && (member.ready || countsAsHealthy(member));
+      const waitsItsTurn =
+        update.id !== current.id && finalRoom > 0 && (member.ready || countsAsHealthy(member, scene));
       return needsCurrent && !halted && !waitsItsTurn ? current : undefined;
     };
 
@@ -75,19 +79,20 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
       const to = destination(member);
       const takesPlace = member.target?.revision !== update.id;
       if (takesPlace && to?.id !== current.id) finalRoom--;
-      if (!to || !budget.allows(member)) continue;
+      if (!to || !budget.allows(member, false)) continue;
 
       const route = { ...routeOf(member, to, rollingBack, scene), vacancy: succession.heirs.get(member.uid) };
+      if (!budget.allows(member, disrupts(route))) continue;
       const obstacle = obstacleOf(member, route, claimDisruption);
       if (obstacle) {
         choice.waits.push(obstacle);
         continue;
       }
       choice.routes.set(member.uid, route);
-      budget.charge(member);
+      budget.charge(member, disrupts(route));
       if (to.id !== update.id) continue;
       if (takesPlace) room--;
-      canaryIsOut ||= countsAsHealthy(member);
+      canaryIsOut ||= countsAsHealthy(member, scene);
     }
   }
   return choice;
@@ -116,23 +121,6 @@ function obstacleOf(
 ): Wait | undefined {
   const { method, direct } = route;
   if (method.kind === 'None' && !direct) return { reason: method.reason, message: method.message, stalled: true };
-  return disrupts(route) && !isOut(member) ? claimDisruption(member) : undefined;
-}
-
-/**
- * `maxUnavailable` for one group. Between the available pods and those that are out lie pods that serve without
- * counting as available, as after a lost record. Moving one leaves the count as it is, but does take a pod out.
- */
-function budgetLedger(group: Group, scene: Scene): { allows(member: Member): boolean; charge(member: Member): void } {
-  const budget = budgetOf(scene.strategy, group.size);
-  const counted = group.members.filter((member) => !isExcused(member, scene));
-  let unavailable = group.vacancies.length + countOf(counted, (member) => !isAvailable(member, scene));
-  let out = group.vacancies.length + countOf(counted, isOut);
-  return {
-    allows: (member) => isOut(member) || (isAvailable(member, scene) ? unavailable : out) < budget,
-    charge(member) {
-      if (isAvailable(member, scene)) unavailable++;
-      if (!isOut(member)) out++;
-    },
-  };
+  const hasClaimed = isUnfinished(member.move) && member.move?.disrupts;
+  return disrupts(route) && isServing(member) && !hasClaimed ? claimDisruption(member) : undefined;
 }

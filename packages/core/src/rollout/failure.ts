@@ -1,5 +1,5 @@
 import { ABORT_ANNOTATION, type Rollout, type Successor } from '@configmapset/api';
-import { deadlineOf, isAvailable, isDisruptedByOthers, isWitness } from './health.ts';
+import { deadlineOf, expectedRestarts, isAvailable, isDisruptedByOthers, isWitness } from './health.ts';
 import { startedAt, statusOf, type Member } from './member.ts';
 import type { Cause } from './observation.ts';
 import { isPending } from './record.ts';
@@ -70,11 +70,10 @@ function evidenceOf(member: Member, rollout: Rollout, scene: Scene): Cause | und
 
 /** A named container that has restarted more often than any set has asked it to, or is about to. */
 function crashedContainer(member: Member, since: number): string | undefined {
-  const { named, pod, move, otherMoves, confirmed } = member;
-  const moves = move ? [move, ...otherMoves] : otherMoves;
+  const { named, pod, confirmed } = member;
   return named.find((container) => {
     const status = statusOf(pod, container.name);
-    const allowed = Math.max(...moves.map(({ restartCounts }) => restartCounts[container.name] ?? 0));
+    const allowed = expectedRestarts(member, container.name);
     if (!status || status.restartCount < allowed) return false;
     const backingOff = confirmed !== undefined && status.state?.waiting?.reason === 'CrashLoopBackOff';
     return backingOff || (status.restartCount > allowed && (startedAt(status) ?? 0) >= since);

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { AgentStatus } from '@configmapset/protocol';
+import { effectOf } from './effect.ts';
 import { availableAt, isUnreachable } from './health.ts';
 import { handlersOf } from './lifecycle.ts';
 import { statusOf } from './member.ts';
@@ -70,7 +72,9 @@ function startOver(member: Targeted): Turn {
 
 /** The pod's record is lost or forged. Its agent and its containers' start times say as much, and nothing reloads. */
 function adopt(member: Targeted, status: AgentStatus, scene: Scene): Turn {
-  const hot = methodOf(member, member.target.effect, scene).kind === 'Hot';
+  // Whoever wrote the target chose its effect too, so it cannot excuse the pod from a restart that the spec asks for.
+  const effects = [member.target.effect, effectOf(scene.set.spec.effectPolicy)];
+  const hot = effects.every((effect) => methodOf(member, effect, scene).kind === 'Hot');
   if (!hot && !status.initial && !sawPublishedFiles(member, status.publishedAt ?? scene.now)) return startOver(member);
   return { change: amend(member, false, { confirmed: { at: scene.now, verified: status.verified } }) };
 }
@@ -82,10 +86,11 @@ function confirm(member: Targeted, move: Move, verified: boolean, scene: Scene):
 }
 
 function fail(member: Targeted, error: string, scene: Scene): Turn {
-  const { attempt, now } = scene;
-  const { revision } = member.target;
+  const { attempt, now, set } = scene;
+  const { revision, effect } = member.target;
   const move = member.move ?? {
-    attempt,
+    // An effect that has been corrected since the pod was admitted is yet to be tried on it.
+    attempt: isDeepStrictEqual(effect, effectOf(set.spec.effectPolicy, member.pod.spec)) ? attempt : '',
     to: revision,
     step: 'Publishing',
     startedAt: now,

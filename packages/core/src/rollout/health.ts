@@ -1,6 +1,8 @@
-import type { Member } from './member.ts';
+import { startedAt, statusOf, type Member } from './member.ts';
 import { isUnfinished } from './record.ts';
 import type { Scene } from './scene.ts';
+
+const CRASH_MEMORY_MS = 30_000;
 
 /** Unscheduled, or on a dead node. */
 export function isUnreachable({ pod, ready }: Member, scene: Scene): boolean {
@@ -23,6 +25,11 @@ export function isOut({ ready, move }: Member): boolean {
   return !ready || isUnfinished(move);
 }
 
+/** It takes requests, whatever else is wrong with it, and nothing has been done yet that would stop that. */
+export function isServing({ ready, target, move }: Member): boolean {
+  return ready && !target?.hold && move?.step !== 'Evicting';
+}
+
 /** When the pod becomes available if nothing else happens; undefined if time alone will not do. */
 export function availableAt(member: Member, scene: Scene): number | undefined {
   const { confirmed, target, record, readyAt } = member;
@@ -43,9 +50,24 @@ export function deadlineOf({ move, readyAt }: Member, scene: Scene): number {
 }
 
 /** Whether a move that began now would find the pod healthy. One that we have drained ourselves still is. */
-export function countsAsHealthy({ move, ready, record }: Member): boolean {
-  if (record?.error !== undefined) return false;
+export function countsAsHealthy(member: Member, scene: Scene): boolean {
+  const { move, ready, record } = member;
+  if (record?.error !== undefined || hasJustCrashed(member, scene)) return false;
   return move && isUnfinished(move) ? move.wasHealthy && (ready || move.disrupts) : ready;
+}
+
+/** How often the sets that serve the pod expect the container to have restarted. */
+export function expectedRestarts({ move, otherMoves }: Member, container: string): number {
+  return Math.max(...[move, ...otherMoves].map((each) => each?.restartCounts[container] ?? 0));
+}
+
+/** A pod in a crash loop is Ready now and then. Its next crash must not be blamed on the fix. */
+function hasJustCrashed(member: Member, scene: Scene): boolean {
+  return member.named.some(({ name }) => {
+    const status = statusOf(member.pod, name);
+    const crashed = (status?.restartCount ?? 0) > expectedRestarts(member, name);
+    return crashed && scene.now - (startedAt(status) ?? 0) < CRASH_MEMORY_MS;
+  });
 }
 
 /** The pod was healthy until the present attempt moved it, so its fate is evidence on the revision. */

@@ -15,7 +15,7 @@ import { noticesOf, statusFor } from './report.ts';
 import { recallRollout, sceneOf, type Scene } from './scene.ts';
 import { advance, isFinished } from './stages.ts';
 import { trackSuccessors } from './successors.ts';
-import { isTargeted, type Turn } from './turn.ts';
+import { isTargeted, withEcho, type Turn } from './turn.ts';
 
 /**
  * The contract with the controller: `status.rollout` and the revisions in `status` are stored before any write or
@@ -102,7 +102,8 @@ function workOn(members: readonly Member[], routes: ReadonlyMap<string, Route>, 
   for (const member of members) {
     const route = routes.get(member.uid);
     const turn = turnOf(member, route, scene);
-    const { change, evict, question } = turn;
+    const { evict, question } = turn;
+    const change = turn.change && withEcho(turn.change, member, scene);
     const display = displayOf(member, change, scene);
     if (change || display) work.writes.push({ member, change, display });
     if (evict) work.evictions.push(member);
@@ -117,7 +118,7 @@ function turnOf(member: Member, route: Route | undefined, scene: Scene): Turn {
   if (route) return begin(member, route, scene);
   if (!isTargeted(member))
     return { wait: { reason: 'PodUnavailable', message: `pod ${member.name} has no readable target` } };
-  return isPending(member.move) ? withdraw(member, scene) : follow(member, scene);
+  return isPending(member.move) ? withdraw(member) : follow(member, scene);
 }
 
 /** Any wait for one pod turns into a stall at its deadline. */

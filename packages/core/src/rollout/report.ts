@@ -93,7 +93,10 @@ function verdictOf(findings: Findings, updated: number, scene: Scene): Verdict {
   const isAbandoned = fleet.members.some(
     ({ target }) => target?.revision !== update.id && target?.revision !== current.id,
   );
-  const isResting = rollout.stage === 'Rolling' || rollout.stage === 'BetweenBatches' || rollout.stage === 'Complete';
+  // A partition that was raised at the last moment can hold new pods back from a rollout that is being finalized.
+  const isResting =
+    ['Rolling', 'BetweenBatches', 'Complete'].includes(rollout.stage) ||
+    (rollout.stage === 'Finalizing' && groups.some(({ onUpdate, size }) => onUpdate < size));
   if (groups.some(isShort) || isAbandoned || !isResting) {
     if (scene.paused) return { state: 'Paused', reason: 'Paused', message: `${progress}; the rollout is paused` };
     return { state: 'Reconciling', reason: 'Progressing', message: progress };

@@ -24,9 +24,7 @@ function wholeSecond(time: number): number {
 
 export function sawPublishedFiles(member: Member, publishedAt: number): boolean {
   const containers = member.target?.effect.type === 'Recreate' ? member.named : restartable(member);
-  return containers.every(
-    ({ name }) => (startedAt(statusOf(member.pod, name)) ?? Infinity) >= wholeSecond(publishedAt),
-  );
+  return containers.every(({ name }) => (startedAt(statusOf(member.pod, name)) ?? Infinity) >= publishedAt);
 }
 
 /**

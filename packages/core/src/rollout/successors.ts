@@ -18,11 +18,10 @@ export interface Succession {
 /** Follows each eviction from the moment that it is decided until a successor has its target. */
 export function trackSuccessors(known: readonly Successor[], members: readonly Member[], scene: Scene): Succession {
   const succession: Succession = { successors: [], vacancies: [], heirs: new Map(), questions: [], waits: [] };
-  for (const member of members) {
-    const successor = member.move?.step === 'Evicting' && successorOf(member, members, scene);
-    if (successor) succession.successors.push(successor);
-  }
-  if (known.length === 0) return succession;
+  // The pods that an owner has, and those that it is known to owe.
+  const headcount = (owner: string): number =>
+    countOf(members, ({ pod }) => ownerOf(pod)?.uid === owner) +
+    countOf(succession.vacancies, (vacancy) => vacancy.owner.uid === owner);
 
   const accountedFor = new Set(members.flatMap(({ uid, move }) => [uid, move?.replaces]));
   const newcomers = members.filter(({ target, initialized }) => !target && !initialized);
@@ -36,6 +35,9 @@ export function trackSuccessors(known: readonly Successor[], members: readonly M
       succession.successors.push(successor);
       continue;
     }
+
+    // A webhook that had not heard of the eviction yet has admitted the successor with a target.
+    if (headcount(successor.owner.uid) >= successor.siblings) continue;
 
     const key = `successor/${successor.uid}`;
     const answer = scene.answers.get(key);
@@ -52,6 +54,10 @@ export function trackSuccessors(known: readonly Successor[], members: readonly M
       until: deadline,
     });
   }
+  for (const member of members) {
+    const successor = member.move?.step === 'Evicting' && successorOf(member, headcount, scene);
+    if (successor) succession.successors.push(successor);
+  }
   succession.successors.sort((a, b) => (a.uid < b.uid ? -1 : 1));
   return succession;
 }
@@ -60,7 +66,7 @@ export function vacancyDeadline({ since }: Successor, scene: Scene): number {
   return Date.parse(since) + scene.strategy.progressDeadlineSeconds * 1000;
 }
 
-function successorOf(member: Member, members: readonly Member[], scene: Scene): Successor | undefined {
+function successorOf(member: Member, headcount: (owner: string) => number, scene: Scene): Successor | undefined {
   const { move, name, uid, pod } = member;
   const owner = ownerOf(pod);
   if (!owner || !move) return undefined;
@@ -69,7 +75,7 @@ function successorOf(member: Member, members: readonly Member[], scene: Scene): 
     uid,
     group: groupKey(member, scene),
     owner: { apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, uid: owner.uid },
-    siblings: countOf(members, (other) => ownerOf(other.pod)?.uid === owner.uid),
+    siblings: headcount(owner.uid),
     revision: move.to,
     wasHealthy: move.wasHealthy,
     since: iso(move.startedAt),

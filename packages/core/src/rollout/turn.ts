@@ -5,6 +5,9 @@ import type { Notice, Question, Wait } from './observation.ts';
 import type { Move, PodRecord, Step } from './record.ts';
 import type { Scene } from './scene.ts';
 
+/** How long a hold that the agent has seen may take to show in Ready: its probe's failures, and kubelet's report. */
+const HOLD_ECHO_MS = 5000;
+
 /** One write to a pod. */
 export interface PodChange {
   target: Target;
@@ -38,6 +41,12 @@ export function amend(member: Targeted, hold: boolean, fields: Partial<PodRecord
     target: { ...target, hold: hold || undefined },
     record: { ...record, target: { id: target.id, revision: target.revision }, confirmed, ...fields },
   };
+}
+
+/** A hold that is released before Ready has shown it may still take the pod out, so Ready is not believed for a while. */
+export function withEcho(change: PodChange, { target, ready, record }: Member, scene: Scene): PodChange {
+  const settlesAt = target?.hold && !change.target.hold && ready ? scene.now + HOLD_ECHO_MS : (record?.settlesAt ?? 0);
+  return { ...change, record: { ...change.record, settlesAt: settlesAt > scene.now ? settlesAt : undefined } };
 }
 
 export function stepTo(move: Move, step: Step, scene: Scene): Move {
