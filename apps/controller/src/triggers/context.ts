@@ -1,0 +1,32 @@
+import type { EventRecorder, Informer, KubeClient, KubeObject } from '@configmapset/kube';
+import type { Logger } from 'pino';
+import { z } from 'zod';
+import type { TriggerMetrics } from './metrics.ts';
+
+/** The chart's `triggers.*` values. */
+export const triggerSettingsSchema = z.strictObject({
+  secrets: z.boolean().default(false),
+  reloaderAnnotations: z.boolean().default(false),
+  restartsPerMinute: z.number().positive().default(60),
+});
+
+export type TriggerSettings = z.infer<typeof triggerSettingsSchema>;
+
+/** An informer that holds at least the name, namespace and resourceVersion of each object. */
+export type SourceIndex = Pick<Informer<KubeObject>, 'get' | 'list' | 'onChange' | 'synced'>;
+
+export interface TriggerContext {
+  /** Writes only while the term lasts. */
+  client: KubeClient;
+  /** Started, and of all namespaces. */
+  configMaps: SourceIndex;
+  /** Keys the hashes of Secrets. Replacing it restarts nothing. */
+  key: Buffer;
+  serves: (namespace: string) => boolean;
+  events: Pick<EventRecorder, 'record'>;
+  metrics: TriggerMetrics;
+  settings: TriggerSettings;
+  log: Logger;
+  /** Registers an informer for health and metrics, until the term ends. */
+  watched: (name: string, informer: Pick<Informer<KubeObject>, 'hasSynced' | 'silenceMs' | 'size'>) => void;
+}

@@ -1,0 +1,155 @@
+import {
+  afterWrite,
+  MAX_SOURCES,
+  type Memory,
+  newMemory,
+  type Observation,
+  type Pacer,
+  type Plan,
+  planTriggers,
+  releasePatch,
+  type Rollout,
+  selectSources,
+  type Source,
+  type SourceId,
+  trackRollout,
+  type Workload,
+  type WorkloadObject,
+  type Write,
+} from '@configmapset/core/triggers';
+import { type Informer, isApiError, isRefusal } from '@configmapset/kube';
+import type { TriggerContext } from './context.ts';
+import { dateRollout, type WorkloadKind } from './kinds.ts';
+import { Reporter } from './reporter.ts';
+import type { Sources } from './sources.ts';
+
+const FIELD_MANAGER = 'configmapset-triggers';
+/** After a conflict the watch brings the newer workload. This is for when it does not. */
+const CONFLICT_RETRY_MS = 2000;
+
+export interface Surroundings {
+  context: TriggerContext;
+  kind: WorkloadKind;
+  informer: Informer<WorkloadObject, Workload>;
+  sources: Sources;
+  pacer: Pacer;
+}
+
+/** Keeps one workload in step with its sources. One of the same name and another UID gets another reconciler. */
+export class Reconciler {
+  readonly uid: string;
+  readonly #around: Surroundings;
+  readonly #reporter: Reporter;
+  #memory: Memory = newMemory();
+  /** The last that the watch showed at first hand. */
+  #rollout: Rollout | undefined;
+  /** A write whose reply was lost. */
+  #unconfirmed: Write | undefined;
+
+  constructor(uid: string, around: Surroundings) {
+    this.uid = uid;
+    this.#around = around;
+    this.#reporter = new Reporter(around.context, around.kind.resource);
+  }
+
+  witness(before: Workload, after: Workload): void {
+    this.#rollout = trackRollout(this.#rollout, before, after);
+  }
+
+  /** Returns the milliseconds after which to be called again, if any. To throw is to be called after a back-off. */
+  async reconcile(workload: Workload, signal: AbortSignal): Promise<number | undefined> {
+    try {
+      return await (workload.rules ? this.#follow(workload, signal) : this.#release(workload, signal));
+    } catch (error) {
+      this.#around.pacer.leave(this.uid);
+      if (isApiError(error, 404, 409)) return CONFLICT_RETRY_MS;
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#around.pacer.leave(this.uid);
+    this.#reporter.close();
+  }
+
+  async #follow(workload: Workload, signal: AbortSignal): Promise<number | undefined> {
+    const { pacer } = this.#around;
+    if (this.#unconfirmed && this.#unconfirmed.text === workload.stored) this.#confirm(workload, this.#unconfirmed);
+
+    const plan = await this.#plan(workload, signal);
+    const now = Date.now();
+    this.#memory = plan.memory;
+    const wakeAt = Math.min(plan.wakeAt ?? Infinity, this.#reporter.planned(workload, plan, now) ?? Infinity);
+
+    if (plan.write?.causes.length) {
+      const turnInMs = pacer.ask(this.uid, performance.now());
+      if (turnInMs > 0) return turnInMs;
+    } else {
+      pacer.leave(this.uid);
+    }
+    if (plan.write) await this.#write(workload, plan.write, signal);
+    return wakeAt === Infinity ? undefined : wakeAt - now;
+  }
+
+  /** A cache may show that there is nothing to do, but whatever is recorded or restarted rests on live reads. */
+  async #plan(workload: Workload, signal: AbortSignal): Promise<Plan> {
+    const rollout = this.#rollout;
+    const draft = planTriggers(await this.#observe(workload, rollout, false, signal), this.#memory, Date.now());
+    if (!draft.commits) return draft;
+
+    const observation = await this.#observe(workload, rollout, true, signal);
+    const plan = planTriggers(observation, this.#memory, Date.now());
+    if (!plan.needsRollout || rollout) return plan;
+    const dated = await dateRollout(this.#around.context.client, this.#around.kind, workload, signal);
+    return planTriggers({ ...observation, rollout: dated }, this.#memory, Date.now());
+  }
+
+  async #observe(
+    workload: Workload,
+    rollout: Rollout | undefined,
+    live: boolean,
+    signal: AbortSignal,
+  ): Promise<Observation> {
+    const { context, sources } = this.#around;
+    const { namespace = '' } = workload.metadata;
+    const selected = selectSources(workload, (kind) => sources.names(namespace, kind));
+    const found = new Map<SourceId, Source>();
+    // One at a time, so that a workload with many sources takes no more connections or memory than any other.
+    for (const { id } of selected.length > MAX_SOURCES ? [] : selected) {
+      const source = await sources.read(namespace, id, live, signal);
+      if (source) found.set(id, source);
+    }
+    const exists = (id: SourceId): boolean => sources.exists(namespace, id);
+    return { workload, selected, sources: found, exists, rollout, secrets: context.settings.secrets, key: context.key };
+  }
+
+  async #write(workload: Workload, write: Write, signal: AbortSignal): Promise<void> {
+    try {
+      await this.#patch(workload, write.patch, signal);
+    } catch (error) {
+      if (!isRefusal(error)) this.#unconfirmed = write;
+      else if (write.causes.length > 0) this.#around.pacer.giveBack();
+      throw error;
+    }
+    this.#confirm(workload, write);
+  }
+
+  #confirm(workload: Workload, write: Write): void {
+    this.#unconfirmed = undefined;
+    this.#memory = afterWrite(this.#memory, write, Date.now());
+    if (write.causes.length > 0) this.#reporter.restarted(workload, write);
+  }
+
+  async #release(workload: Workload, signal: AbortSignal): Promise<undefined> {
+    this.close();
+    this.#memory = newMemory();
+    await this.#patch(workload, releasePatch(workload), signal);
+  }
+
+  async #patch({ metadata }: Workload, patch: object, signal: AbortSignal): Promise<void> {
+    const { context, kind, informer } = this.#around;
+    informer.record(
+      await context.client.patch(kind.resource, metadata, patch, { fieldManager: FIELD_MANAGER, signal }),
+    );
+  }
+}

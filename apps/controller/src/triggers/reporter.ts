@@ -1,0 +1,55 @@
+import { type Plan, restartNote, type TriggerState, type Workload, type Write } from '@configmapset/core/triggers';
+import type { Resource } from '@configmapset/kube';
+import type { TriggerContext } from './context.ts';
+
+/** The API server keeps an Event for an hour, so a warning that still holds is repeated before then. */
+const REPEAT_MS = 30 * 60_000;
+
+/** The Events, metrics and log lines of one workload. */
+export class Reporter {
+  readonly #context: TriggerContext;
+  readonly #resource: Resource;
+  /** When each message that still holds was last told. */
+  #told = new Map<string, number>();
+  #state: TriggerState | undefined;
+
+  constructor(context: TriggerContext, resource: Resource) {
+    this.#context = context;
+    this.#resource = resource;
+  }
+
+  /** Returns the time at which to report again, if any. */
+  planned(workload: Workload, { state, notes, absorbed }: Plan, now: number): number | undefined {
+    this.#enter(state);
+    if (absorbed) this.#context.metrics.absorbed.inc({ kind: this.#resource.kind });
+    const told = new Map<string, number>();
+    for (const note of notes) {
+      const last = this.#told.get(note.message) ?? -Infinity;
+      const due = now - last >= REPEAT_MS;
+      if (due) this.#context.events.record(this.#resource, workload, note);
+      if (note.type === 'Warning') told.set(note.message, due ? now : last);
+    }
+    this.#told = told;
+    return told.size > 0 ? Math.min(...told.values()) + REPEAT_MS : undefined;
+  }
+
+  restarted(workload: Workload, { causes }: Write): void {
+    const { events, metrics, log } = this.#context;
+    const { kind } = this.#resource;
+    const { namespace, name } = workload.metadata;
+    events.record(this.#resource, workload, restartNote(workload, causes));
+    metrics.restarts.inc({ kind });
+    log.info({ kind, namespace, name, sources: causes.map(({ id }) => id) }, 'Changed a pod template for its sources');
+  }
+
+  close(): void {
+    this.#enter(undefined);
+  }
+
+  #enter(state: TriggerState | undefined): void {
+    const { workloads } = this.#context.metrics;
+    if (this.#state) workloads.dec({ state: this.#state });
+    if (state) workloads.inc({ state });
+    this.#state = state;
+  }
+}

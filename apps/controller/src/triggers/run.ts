@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import {
+  concerns,
+  Pacer,
+  sourceId,
+  type SourceKind,
+  trimWorkload,
+  type Workload,
+  type WorkloadObject,
+} from '@configmapset/core/triggers';
+import { Informer, type KubeObject, resources, type Secret, WorkQueue } from '@configmapset/kube';
+import type { SourceIndex, TriggerContext } from './context.ts';
+import { WORKLOAD_KINDS } from './kinds.ts';
+import { Reconciler, type Surroundings } from './reconciler.ts';
+import { Sources } from './sources.ts';
+
+/** Restarts opted-in workloads when their ConfigMaps or Secrets change, until `term` aborts. */
+export async function runTriggers(context: TriggerContext, term: AbortSignal): Promise<void> {
+  if (term.aborted) return;
+  const ended = once(term, 'abort');
+  const { client, configMaps, settings, serves, log } = context;
+  const secrets = settings.secrets ? secretIndex(context) : undefined;
+  const sources = new Sources(client, { ConfigMap: configMaps, Secret: secrets });
+  const pacer = new Pacer(settings.restartsPerMinute);
+  const kinds = WORKLOAD_KINDS.map((kind): Surroundings => {
+    const trim = (object: WorkloadObject): Workload | undefined =>
+      serves(object.metadata.namespace ?? '') ? trimWorkload(object, settings.reloaderAnnotations) : undefined;
+    return { context, kind, sources, pacer, informer: new Informer(client, kind.resource, { trim, log }) };
+  });
+
+  if (secrets) context.watched('secrets', secrets.start());
+  for (const { kind, informer } of kinds) context.watched(kind.resource.plural, informer);
+  // Before its index is whole, every source would seem to be missing.
+  await Promise.race([Promise.all([configMaps.synced, secrets?.synced]), ended]);
+  await Promise.all(kinds.map((around) => followKind(around, { ConfigMap: configMaps, Secret: secrets }, ended)));
+  await secrets?.stop();
+}
+
+/** Holds only names and versions: a Secret is read when a workload asks for it. */
+function secretIndex({ client, serves, log }: TriggerContext): Informer<Secret, KubeObject> {
+  const trim = ({ metadata: { namespace = '', name, resourceVersion } }: Secret): KubeObject | undefined =>
+    serves(namespace) ? { metadata: { namespace, name, resourceVersion } } : undefined;
+  return new Informer(client, resources.secrets, { metadataOnly: true, trim, log });
+}
+
+async function followKind(
+  around: Surroundings,
+  indexes: Record<SourceKind, SourceIndex | undefined>,
+  ended: Promise<unknown>,
+): Promise<void> {
+  const { context, kind, informer } = around;
+  const reconcilers = new Map<string, Reconciler>();
+  const queue: WorkQueue = new WorkQueue({
+    work: async (key, signal) => {
+      const [namespace, name = ''] = key.split('/');
+      const workload = informer.get(namespace, name);
+      let reconciler = reconcilers.get(key);
+      if (reconciler?.uid !== workload?.metadata.uid) {
+        reconciler?.close();
+        reconciler = workload && new Reconciler(workload.metadata.uid ?? '', around);
+        if (reconciler) reconcilers.set(key, reconciler);
+        else reconcilers.delete(key);
+      }
+      const againInMs = workload && (await reconciler?.reconcile(workload, signal));
+      if (againInMs !== undefined) queue.addAfter(key, againInMs);
+    },
+    onError: (error, workload, failures) => {
+      context.metrics.errors.inc();
+      const fields = { kind: kind.resource.kind, workload, failures, error: String(error) };
+      context.log.warn(fields, "Cannot follow a workload's triggers, and will try again");
+    },
+  });
+
+  informer.onChange((before, after) => {
+    const workload = after ?? before;
+    if (!workload) return;
+    if (before && after) reconcilers.get(keyOf(workload))?.witness(before, after);
+    queue.add(keyOf(workload));
+  });
+  const follow = (sourceKind: SourceKind): (() => void) | undefined =>
+    indexes[sourceKind]?.onChange((before, after) => {
+      const { namespace = '', name = '' } = (after ?? before)?.metadata ?? {};
+      const id = sourceId(sourceKind, name);
+      for (const workload of informer.list(namespace)) if (concerns(workload, id)) queue.add(keyOf(workload));
+    });
+  const subscriptions = [follow('ConfigMap'), follow('Secret')];
+  informer.start();
+
+  await ended;
+  for (const unsubscribe of subscriptions) unsubscribe?.();
+  await Promise.all([queue.stop(), informer.stop()]);
+  for (const reconciler of reconcilers.values()) reconciler.close();
+}
+
+function keyOf({ metadata }: Workload): string {
+  return `${metadata.namespace}/${metadata.name}`;
+}

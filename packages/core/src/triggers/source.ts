@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+import type { ConfigMap, Secret } from '@configmapset/kube';
+
+export const SOURCE_KINDS = ['ConfigMap', 'Secret'] as const;
+export type SourceKind = (typeof SOURCE_KINDS)[number];
+/** Within the workload's namespace. */
+export type SourceId = `${SourceKind}/${string}`;
+
+/** All that triggers keep of a ConfigMap or a Secret. It holds no content. */
+export interface Source {
+  resourceVersion: string;
+  /** The SHA-256 of each value's bytes, by key. */
+  digests: Map<string, string>;
+  /** The last write that the API server dated, to the second. It dates none that only removes keys. */
+  writtenAt: number | undefined;
+  /** Reloader's `ignore` and `match`. */
+  ignored: boolean;
+  matches: boolean;
+}
+
+export function sourceId(kind: SourceKind, name: string): SourceId {
+  return `${kind}/${name}`;
+}
+
+export function splitId(id: SourceId): { kind: SourceKind; name: string } {
+  const slash = id.indexOf('/');
+  return { kind: id.slice(0, slash) as SourceKind, name: id.slice(slash + 1) };
+}
+
+export function digestSource(kind: SourceKind, object: ConfigMap | Secret): Source {
+  const { resourceVersion = '', annotations = {}, managedFields = [] } = object.metadata;
+  const times = managedFields.flatMap(({ time }) => (time ? [Date.parse(time)] : []));
+  return {
+    resourceVersion,
+    digests: new Map([
+      ...digestValues(object.data, kind === 'Secret' ? 'base64' : 'utf8'),
+      ...digestValues('binaryData' in object ? object.binaryData : undefined, 'base64'),
+    ]),
+    writtenAt: times.length > 0 ? Math.max(...times) : undefined,
+    ignored: annotations['reloader.stakater.com/ignore'] === 'true',
+    matches: annotations['reloader.stakater.com/match'] === 'true',
+  };
+}
+
+function digestValues(values: Record<string, string | null> | undefined, encoding: BufferEncoding): [string, string][] {
+  return Object.entries(values ?? {}).map(([key, value]) => {
+    const bytes = Buffer.from(value ?? '', encoding);
+    return [key, createHash('sha256').update(bytes).digest('hex')];
+  });
+}
