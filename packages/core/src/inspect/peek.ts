@@ -21,7 +21,8 @@ const NO_KEY = new Uint8Array(32);
 export function peekPod(pod: Pod, set: string): PodPeek {
   const { name, createdAt, agents, target, ready, untouched, confirmed, keys } = memberOf(pod, set, NO_KEY);
   const claimed = peekRecord(pod.metadata.annotations?.[keys.record]);
-  const record = claimed?.target.id === target?.id && claimed?.target.revision === target?.revision ? claimed : undefined;
+  const record =
+    claimed?.target.id === target?.id && claimed?.target.revision === target?.revision ? claimed : undefined;
   return {
     pod,
     name,

@@ -1,0 +1,39 @@
+import { SET_KEY, setLabelValue, type ConfigMapSet } from '@configmapset/api';
+import { findRevision, historyOf, unknownRevision, type StoredRevision } from '@configmapset/core/revisions';
+import { resources } from '@configmapset/kube';
+import type { Session } from '../session.ts';
+
+const MIN_PREFIX = 4;
+
+/** Oldest first. */
+export async function readHistory({ client }: Session, { metadata }: ConfigMapSet): Promise<StoredRevision[]> {
+  const labelSelector = { matchLabels: { [SET_KEY]: setLabelValue(metadata.name) } };
+  const { items } = await client.list(resources.controllerRevisions, { namespace: metadata.namespace, labelSelector });
+  return historyOf(metadata.name, items);
+}
+
+/** As `targetRevisionName` would; failing that, by the number that `history` shows, or by the start of an id. */
+export function pickRevision(history: readonly StoredRevision[], wanted: string): StoredRevision {
+  const exact = findRevision(history, wanted) ?? history.find(({ sequence }) => String(sequence) === wanted);
+  if (exact) return exact;
+  const [first, second] = history.filter(({ id }) => wanted.length >= MIN_PREFIX && id.startsWith(wanted));
+  if (!first) throw new Error(unknownRevision(history, wanted));
+  if (second) throw new Error(`both ${first.id} and ${second.id} start with ${wanted}: give more of the id`);
+  return first;
+}
+
+/** What the pods had before updateRevision: currentRevision while a rollout is unfinished, and else the one before it. */
+export function previousRevision(
+  { metadata, status }: ConfigMapSet,
+  history: readonly StoredRevision[],
+): StoredRevision {
+  const { currentRevision, updateRevision } = status ?? {};
+  const current = history.findIndex(({ id }) => id === currentRevision);
+  const previous = history[currentRevision === updateRevision ? current - 1 : current];
+  if (!previous) throw new Error(`ConfigMapSet ${metadata.name} has no earlier revision in its history`);
+  return previous;
+}
+
+export function describeStored({ id, customVersions: [alias] }: StoredRevision): string {
+  return alias ? `${id} (${alias})` : id;
+}

@@ -1,0 +1,38 @@
+import { API_VERSION, configMapSets, ENABLED_ANNOTATION, KIND, type ConfigMapSet } from '@configmapset/api';
+import { describeFaults } from '@configmapset/core/admission';
+import { isApiError } from '@configmapset/kube';
+import { EXIT, type ExitCode } from '../exit.ts';
+import { parseSet, reviewSet } from '../manifests/review.ts';
+import { scaffold, type ScaffoldOptions } from '../manifests/scaffold.ts';
+import type { Session } from '../session.ts';
+import { report } from './steer.ts';
+
+export interface CreateOptions extends ScaffoldOptions {
+  dryRun?: 'none' | 'client' | 'server';
+}
+
+export async function create(session: Session, name: string, options: CreateOptions): Promise<ExitCode> {
+  const { terminal, options: global } = session;
+  const metadata = { name, namespace: global.namespace };
+  const manifest = { apiVersion: API_VERSION, kind: KIND, metadata, spec: await scaffold(name, options) };
+  const set = parseSet(manifest, 'default');
+  if (Array.isArray(set)) throw new Error(describeFaults(set));
+  const { faults, warnings } = reviewSet(set, new Map(), set.metadata.namespace);
+  if (faults.length > 0) throw new Error(describeFaults(faults));
+
+  if (options.dryRun === 'client') {
+    for (const warning of warnings) terminal.remark(`Warning: ${warning}`);
+    terminal.printData(manifest, global.output ?? 'yaml');
+    return EXIT.ok;
+  }
+  const dryRun = options.dryRun === 'server';
+  const draft = { ...manifest, metadata: { name, namespace: session.namespace } } as ConfigMapSet;
+  const created = await session.client.create(configMapSets, draft, { dryRun }).catch(async (error: unknown) => {
+    if (isApiError(error, 404)) await session.requireInstallation();
+    throw error;
+  });
+  report(session, created, dryRun ? 'created (server dry run)' : 'created');
+  if (!dryRun)
+    terminal.remark(`Pods get its files once their template has the annotation ${ENABLED_ANNOTATION}: "true"`);
+  return EXIT.ok;
+}

@@ -1,0 +1,71 @@
+import type { Fault } from '@configmapset/core/admission';
+import type { Source } from '@configmapset/core/content';
+import { EXIT, type ExitCode } from '../exit.ts';
+import { readManifests, type Manifest, type Remark } from '../manifests/read.ts';
+import { isSet, parseSet, reviewSet, sourcesIn } from '../manifests/review.ts';
+import type { Session } from '../session.ts';
+import { harmless, plural } from '../terminal/text.ts';
+
+export interface FileOptions {
+  filename: string[];
+  recursive?: boolean;
+  controlPlaneNamespace: string;
+}
+
+export async function lint(
+  { terminal, options: global }: Session,
+  options: FileOptions & { strict?: boolean },
+): Promise<ExitCode> {
+  const { manifests, syntaxErrors } = await readManifests(options.filename, terminal.streams.stdin, options.recursive);
+  const sets = manifests.filter(isSet);
+  // A check that passes for want of input would hide a wrong path for ever.
+  if (sets.length + syntaxErrors.length === 0)
+    throw new Error(`there is no ConfigMapSet in ${options.filename.join(', ')}`);
+  const namespace = global.namespace || 'default';
+  const sources = sourcesIn(manifests, namespace);
+  const remarks = [
+    ...syntaxErrors,
+    ...sets.flatMap((set) => remarksOn(set, sources, namespace, options.controlPlaneNamespace)),
+  ];
+  const errors = remarks.filter(({ severity }) => severity === 'error').length;
+
+  if (global.output) terminal.printData(remarks, global.output);
+  else {
+    terminal.print([
+      ...harmless(remarks).map(
+        ({ file, line, column, severity, message }) =>
+          `${file}:${line}:${column}: ${terminal.paint(severity === 'error' ? 'red' : 'yellow', severity)}: ${message}`,
+      ),
+      `${plural(sets.length, 'ConfigMapSet')} checked: ${plural(errors, 'error')}, ${plural(remarks.length - errors, 'warning')}`,
+    ]);
+  }
+  return (options.strict ? remarks.length : errors) > 0 ? EXIT.no : EXIT.ok;
+}
+
+function remarksOn(
+  { object, locate }: Manifest,
+  sources: ReadonlyMap<string, Source>,
+  namespace: string,
+  controlPlaneNamespace: string,
+): Remark[] {
+  const error = ({ path, message }: Fault): Remark => ({
+    ...locate(path),
+    severity: 'error',
+    message: `${path}: ${message}`,
+  });
+  const warning = (message: string): Remark => ({
+    ...locate(message.split(': ')[0] ?? ''),
+    severity: 'warning',
+    message,
+  });
+  const set = parseSet(object, namespace);
+  if (Array.isArray(set)) return set.map(error);
+  const { faults, missing, warnings } = reviewSet(set, sources, controlPlaneNamespace);
+  return [
+    ...faults.map(error),
+    ...missing.map(({ path }) =>
+      warning(`${path}: this ConfigMap is not in the input, so its content was not checked`),
+    ),
+    ...warnings.map(warning),
+  ].sort((a, b) => a.line - b.line);
+}

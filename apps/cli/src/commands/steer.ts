@@ -1,0 +1,108 @@
+// The commands that change a set. Each is one patch that a user could have written by hand.
+import { ABORT_ANNOTATION, configMapSets, GROUP, RETRY_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
+import { promotionOf } from '@configmapset/core/inspect';
+import { describeStored, pickRevision, previousRevision, readHistory } from '../cluster/history.ts';
+import { caughtUpSet } from '../cluster/standing.ts';
+import { EXIT, type ExitCode } from '../exit.ts';
+import type { Session } from '../session.ts';
+
+export async function setPaused(session: Session, name: string, paused: boolean): Promise<ExitCode> {
+  const set = await session.getSet(name);
+  if (set.spec.updateStrategy.paused === paused)
+    return report(session, set, paused ? 'is already paused' : 'is not paused');
+  return report(
+    session,
+    await patch(session, set, { spec: { updateStrategy: { paused } } }),
+    paused ? 'paused' : 'resumed',
+  );
+}
+
+export async function promote(session: Session, name: string, { full = false }): Promise<ExitCode> {
+  const set = await caughtUpSet(session, name);
+  const { rollout, updateRevision } = set.status ?? {};
+  if (rollout?.failure) {
+    throw new Error(`revision ${updateRevision} has failed: correct it, or run kubectl cms retry ${set.metadata.name}`);
+  }
+  // With no rollout, this would only take the brakes off the next one.
+  if (rollout?.stage === 'Complete') return report(session, set, 'has no rollout to promote');
+  const releases = promotionOf(set, full);
+  if (releases.length === 0) return report(session, set, 'is held back by no pause, partition or batchPartition');
+  const updateStrategy: object = Object.assign({}, ...releases.map((release) => release.patch));
+  const patched = await patch(session, set, { spec: { updateStrategy } });
+  return report(session, patched, `promoted: ${releases.map(({ description }) => description).join(', ')}`);
+}
+
+export async function abort(session: Session, name: string): Promise<ExitCode> {
+  let set = await caughtUpSet(session, name);
+  const { rollout, updateRevision } = set.status ?? {};
+  if (rollout?.failure) return report(session, set, `has already failed revision ${updateRevision}`);
+  if (!rollout || rollout.stage === 'Complete') {
+    throw new Error(`no rollout is under way; kubectl cms undo ${set.metadata.name} goes back to the revision before`);
+  }
+  if (rollout.abort === updateRevision) {
+    // The controller acts on a value once. It must see the annotation gone before the same value counts again.
+    await patch(session, set, annotate({ [ABORT_ANNOTATION]: null }));
+    set = await caughtUpSet(session, name, ({ status }) => status?.rollout?.abort === undefined);
+  }
+  const patched = await patch(session, set, annotate({ [ABORT_ANNOTATION]: updateRevision }));
+  const fate =
+    set.spec.updateStrategy.failurePolicy === 'Rollback'
+      ? `pods return to ${set.status?.currentRevision}`
+      : 'pods stay as they are';
+  return report(session, patched, `aborted revision ${updateRevision}: ${fate}`);
+}
+
+export async function retry(session: Session, name: string): Promise<ExitCode> {
+  const set = await caughtUpSet(session, name);
+  if (!set.status?.rollout?.failure)
+    throw new Error(`ConfigMapSet ${set.metadata.name} has no failed revision to retry`);
+  const change = annotate({ [RETRY_ANNOTATION]: new Date().toISOString(), [ABORT_ANNOTATION]: null });
+  return report(session, await patch(session, set, change), `retries revision ${set.status.updateRevision}`);
+}
+
+export async function undo(
+  session: Session,
+  name: string,
+  options: { toRevision?: string; dryRun?: boolean },
+): Promise<ExitCode> {
+  const { toRevision, dryRun } = options;
+  // A revision that is named needs no status, so going back never waits for the controller.
+  const set = await (toRevision === undefined ? caughtUpSet(session, name) : session.getSet(name));
+  const history = await readHistory(session, set);
+  const target = toRevision === undefined ? previousRevision(set, history) : pickRevision(history, toRevision);
+  const patched = await patch(session, set, { spec: { targetRevisionName: target.id } }, dryRun);
+  report(session, patched, `pinned to revision ${describeStored(target)}${dryRun ? ' (server dry run)' : ''}`);
+  if (dryRun) return EXIT.ok;
+
+  const { terminal } = session;
+  const { name: setName } = set.metadata;
+  terminal.remark(`New content will not roll out until you run: kubectl cms unpin ${setName}`);
+  if (promotionOf(patched, true).length > 0) {
+    terminal.remark(
+      `A pause or a partition applies to this rollout too. To lift it: kubectl cms promote ${setName} --full`,
+    );
+  }
+  return EXIT.ok;
+}
+
+export async function unpin(session: Session, name: string): Promise<ExitCode> {
+  const set = await session.getSet(name);
+  if (!set.spec.targetRevisionName) return report(session, set, 'is not pinned');
+  const patched = await patch(session, set, { spec: { targetRevisionName: null } });
+  return report(session, patched, "unpinned: it follows the spec's content");
+}
+
+/** Prints the set for `--output`, and else one line in kubectl's form. */
+export function report({ terminal, options }: Session, set: { metadata: { name?: string } }, what: string): ExitCode {
+  if (options.output) terminal.printData(set, options.output);
+  else terminal.say(`configmapset.${GROUP}/${set.metadata.name} ${what}`);
+  return EXIT.ok;
+}
+
+function annotate(annotations: Record<string, string | null | undefined>): object {
+  return { metadata: { annotations } };
+}
+
+function patch({ client }: Session, set: ConfigMapSet, change: object, dryRun = false): Promise<ConfigMapSet> {
+  return client.patch(configMapSets, set.metadata, change, { dryRun });
+}

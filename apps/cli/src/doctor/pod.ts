@@ -1,0 +1,39 @@
+import type { ConfigMapSet } from '@configmapset/api';
+import { injectionFindings, podRow, type Finding } from '@configmapset/core/inspect';
+import { agentsOf } from '@configmapset/core/rollout';
+import type { Pod } from '@configmapset/kube';
+import { statusInLog } from '@configmapset/protocol';
+import type { Session } from '../session.ts';
+import { LOOKS, phaseLook } from '../view/looks.ts';
+import { check } from './check.ts';
+
+const LOG_LINES = 50;
+
+export async function podFindings(session: Session, pod: Pod, sets: readonly ConfigMapSet[]): Promise<Finding[]> {
+  const served = sets.filter(({ metadata }) => agentsOf(pod.spec).get(metadata.name)?.sidecar);
+  const progress = await Promise.all(served.map((set) => progressFindings(session, pod, set)));
+  return [...injectionFindings(pod, sets), ...progress.flat()];
+}
+
+/** Where one injected pod is in the rollout, and what its own agent says if it is not at rest. */
+export async function progressFindings(session: Session, pod: Pod, set: ConfigMapSet): Promise<Finding[]> {
+  const { name, phase, revision, error } = podRow(pod, set);
+  const look = phaseLook(phase);
+  const message = `pod ${name} is ${phase}${revision ? ` on revision ${revision}` : ''}${error ? `: ${error}` : ''}`;
+  if (look === LOOKS.good || look === LOOKS.idle) return [{ level: 'ok', message }];
+
+  const kubectl = `kubectl -n ${set.metadata.namespace}`;
+  const container = agentsOf(pod.spec).get(set.metadata.name)?.sidecar?.name;
+  const isRunning = pod.status?.phase === 'Running';
+  const advice =
+    phase === 'Unready' || !isRunning ? `${kubectl} describe pod ${name}` : `${kubectl} logs ${name} -c ${container}`;
+  const finding: Finding =
+    look === LOOKS.busy && !error ? { level: 'note', message } : { level: 'problem', message, advice };
+  if (!isRunning) return [finding];
+  const said = await check(`the agent of pod ${name}`, async () => {
+    const status = statusInLog(await session.client.logs(pod.metadata, { container, tailLines: LOG_LINES }));
+    if (!status || (error && status.error === error)) return [];
+    return [{ level: 'note', message: `its agent reports ${status.phase}${status.error ? `: ${status.error}` : ''}` }];
+  });
+  return [finding, ...said];
+}

@@ -1,0 +1,121 @@
+import { ENABLED_ANNOTATION, KIND, type ConfigMapSet } from '@configmapset/api';
+import { injectionFindings, overviewOf, type Finding, type Overview, type State } from '@configmapset/core/inspect';
+import { listNames } from '@configmapset/core/rollout';
+import { matchesSelector, resources, selectorToString, type Pod } from '@configmapset/kube';
+import { listPods } from '../cluster/pods.ts';
+import { checkStanding } from '../cluster/standing.ts';
+import type { Session } from '../session.ts';
+import { LOOKS, phaseLook } from '../view/looks.ts';
+import { nextStep } from '../view/waiting.ts';
+import { check } from './check.ts';
+import { progressFindings } from './pod.ts';
+
+const MAX_PODS = 5;
+const MAX_EVENTS = 3;
+const RECENT_MS = 15 * 60_000;
+
+const LEVELS: Record<State, Finding['level']> = {
+  Complete: 'ok',
+  Pending: 'note',
+  Progressing: 'note',
+  Paused: 'note',
+  Holding: 'note',
+  RollingBack: 'problem',
+  Failed: 'problem',
+  Stalled: 'problem',
+};
+
+export async function setFindings(session: Session, set: ConfigMapSet): Promise<Finding[]> {
+  const [{ standing, caveats }, pods, workloads, events] = await Promise.all([
+    checkStanding(session, set),
+    listPods(session, set),
+    check('its Deployments', () => deploymentFindings(session, set)),
+    check('its Events', () => eventFindings(session, set)),
+  ]);
+  const overview = overviewOf(set, standing, pods);
+  return [
+    ...rolloutFindings(set, overview),
+    ...caveats.map((message): Finding => ({ level: 'unknown', message })),
+    ...(pods
+      ? await fleetFindings(session, set, pods, overview)
+      : [{ level: 'unknown', message: 'its pods: not checked (forbidden)' } as const]),
+    ...workloads,
+    ...(standing.state === 'Complete' ? [] : events),
+  ];
+}
+
+function rolloutFindings({ metadata }: ConfigMapSet, overview: Overview): Finding[] {
+  const { state, message, name, pinnedTo } = overview;
+  let advice = ['Paused', 'Holding', 'Failed'].includes(state) ? nextStep(overview) : undefined;
+  if (state === 'Pending') advice = 'If this lasts, the controller is down, or does not serve this namespace';
+  const findings: Finding[] = [{ level: LEVELS[state], message: `${state}: ${message}`, advice }];
+  if (pinnedTo) {
+    findings.push({
+      level: 'note',
+      message: `it is pinned to ${pinnedTo}, so new content does not roll out`,
+      advice: `kubectl cms unpin ${name} -n ${metadata.namespace}`,
+    });
+  }
+  if (metadata.deletionTimestamp)
+    findings.push({ level: 'note', message: 'it is being deleted, and stays until its last pod is gone' });
+  return findings;
+}
+
+async function fleetFindings(
+  session: Session,
+  set: ConfigMapSet,
+  pods: readonly Pod[],
+  { pods: rows = [] }: Overview,
+): Promise<Finding[]> {
+  if (pods.length === 0) {
+    const message = `no pod has the labels ${selectorToString(set.spec.selector)}`;
+    return [
+      { level: 'problem', message, advice: "Compare the selector with the labels of the workload's pod template" },
+    ];
+  }
+  const byName = new Map(pods.map((pod) => [pod.metadata.name, pod]));
+  // The listed pods are trimmed, and one without an agent has lost the annotations that tell why.
+  const uninjected = rows.filter(({ phase }) => phase === 'Uninjected').map(({ name }) => name);
+  const sample = uninjected[0] && (await session.client.get(resources.pods, { ...set.metadata, name: uninjected[0] }));
+  const why = sample ? injectionFindings(sample, [set]).findLast(({ level }) => level === 'problem') : undefined;
+
+  const restless = rows
+    .filter(({ phase }) => phase !== 'Uninjected' && phaseLook(phase).rank <= LOOKS.busy.rank)
+    .sort((a, b) => phaseLook(a.phase).rank - phaseLook(b.phase).rank);
+  const shown = restless.slice(0, MAX_PODS).flatMap(({ name }) => byName.get(name) ?? []);
+  const findings = (await Promise.all(shown.map((pod) => progressFindings(session, pod, set)))).flat();
+  if (restless.length > MAX_PODS)
+    findings.push({ level: 'note', message: `${restless.length - MAX_PODS} more pods are not at rest` });
+  if (why) {
+    const whose = uninjected.length > 1 ? `. As for ${uninjected[0]},` : ':';
+    findings.unshift({ ...why, message: `no agent in ${listNames(uninjected)}${whose} ${why.message}` });
+  }
+  return findings;
+}
+
+/** A pod that the webhook refuses never exists, so only its owner can tell. */
+async function deploymentFindings({ client }: Session, { metadata, spec }: ConfigMapSet): Promise<Finding[]> {
+  const { items } = await client.list(resources.deployments, { namespace: metadata.namespace });
+  return items
+    .filter((deployment) => matchesSelector(spec.selector, deployment.spec?.template.metadata?.labels))
+    .flatMap(({ metadata: { name, annotations }, spec: own, status }): Finding[] => {
+      const failure = status?.conditions?.find(
+        ({ type, status: holds }) => type === 'ReplicaFailure' && holds === 'True',
+      );
+      if (failure) return [{ level: 'problem', message: `Deployment ${name} cannot create pods: ${failure.message}` }];
+      if (!annotations?.[ENABLED_ANNOTATION] || own?.template.metadata?.annotations?.[ENABLED_ANNOTATION]) return [];
+      const message = `Deployment ${name} has the opt-in annotation on itself, where it does nothing`;
+      return [{ level: 'problem', message, advice: 'Move it to spec.template.metadata.annotations' }];
+    });
+}
+
+async function eventFindings({ client }: Session, { metadata: { namespace, uid } }: ConfigMapSet): Promise<Finding[]> {
+  const fieldSelector = `type=Warning,involvedObject.kind=${KIND},involvedObject.uid=${uid}`;
+  const { items } = await client.list(resources.events, { namespace, fieldSelector });
+  return items
+    .map((event) => ({ ...event, at: Date.parse(event.lastTimestamp ?? event.metadata.creationTimestamp ?? '') }))
+    .filter(({ at }) => Date.now() - at < RECENT_MS)
+    .sort((a, b) => b.at - a.at)
+    .slice(0, MAX_EVENTS)
+    .map(({ reason, message }) => ({ level: 'note', message: `recent Event ${reason}: ${message}` }));
+}

@@ -1,0 +1,84 @@
+import { API_VERSION, KIND, specSchema, type ConfigMapSet } from '@configmapset/api';
+import { validateSpec, type Fault } from '@configmapset/core/admission';
+import { resolveContent, type Content, type Source } from '@configmapset/core/content';
+import type { Manifest } from './read.ts';
+
+const SUBDOMAIN = /^(?=.{1,253}$)[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/;
+/** Below these, null is a value. Elsewhere the API server drops it. */
+const OPEN_FIELDS = ['structuredData', 'schema', 'defaults', 'enforced'];
+
+export function isSet({ object }: Manifest): boolean {
+  return object.kind === KIND;
+}
+
+/** What the API server would store, or what its schema would refuse. */
+export function parseSet(object: Manifest['object'], defaultNamespace: string): ConfigMapSet | Fault[] {
+  const faults: Fault[] = [];
+  const { name } = object.metadata ?? {};
+  if (object.apiVersion !== API_VERSION) faults.push({ path: 'apiVersion', message: `must be ${API_VERSION}` });
+  if (typeof name !== 'string' || !SUBDOMAIN.test(name)) {
+    faults.push({ path: 'metadata.name', message: "must be up to 253 lower-case letters, digits, '-' or '.'" });
+  }
+  for (const key of Object.keys(object)) {
+    if (!['apiVersion', 'kind', 'metadata', 'spec', 'status'].includes(key))
+      faults.push({ path: key, message: 'is not a known field' });
+  }
+  const { data: spec, error } = specSchema.safeParse(withoutNulls(object.spec), {
+    error: ({ code, input }) => (code === 'invalid_type' && input === undefined ? 'is required' : undefined),
+  });
+  for (const issue of error?.issues ?? []) {
+    if (issue.code !== 'unrecognized_keys') faults.push({ path: fieldPath(issue.path), message: issue.message });
+    else
+      faults.push(
+        ...issue.keys.map((key) => ({ path: fieldPath([...issue.path, key]), message: 'is not a known field' })),
+      );
+  }
+  if (!spec || faults.length > 0) return faults;
+  return { metadata: { name: String(name), namespace: namespaceOf(object, defaultNamespace) }, spec };
+}
+
+/** The webhook's own rules, as far as they need no cluster. */
+export function reviewSet(
+  { metadata: { namespace }, spec }: ConfigMapSet,
+  sources: ReadonlyMap<string, Source>,
+  controlPlaneNamespace: string,
+): Content {
+  const review = validateSpec(spec);
+  const content = resolveContent({ namespace, controlPlaneNamespace, spec, sources });
+  return {
+    ...content,
+    faults: [...review.faults, ...content.faults],
+    warnings: [...review.warnings, ...content.warnings],
+  };
+}
+
+/** The ConfigMaps among the manifests, by `namespace/name`. */
+export function sourcesIn(manifests: readonly Manifest[], defaultNamespace: string): Map<string, Source> {
+  const texts = (map: unknown): Record<string, string> =>
+    Object.fromEntries(Object.entries(map ?? {}).map(([key, value]) => [key, String(value ?? '')]));
+  return new Map(
+    manifests
+      .filter(({ object }) => object.kind === 'ConfigMap')
+      .map(({ object }) => [
+        `${namespaceOf(object, defaultNamespace)}/${String(object.metadata?.name)}`,
+        { data: texts(object.data), binaryData: texts(object.binaryData) },
+      ]),
+  );
+}
+
+function namespaceOf({ metadata }: Manifest['object'], defaultNamespace: string): string {
+  return (typeof metadata?.namespace === 'string' && metadata.namespace) || defaultNamespace;
+}
+
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (typeof value !== 'object' || value === null) return value;
+  const fields = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(
+    fields.map(([key, field]) => [key, OPEN_FIELDS.includes(key) ? field : withoutNulls(field)]),
+  );
+}
+
+function fieldPath(keys: readonly PropertyKey[]): string {
+  return `spec${keys.map((key) => (/^[a-z]\w*$/i.test(String(key)) ? `.${String(key)}` : `[${String(key)}]`)).join('')}`;
+}

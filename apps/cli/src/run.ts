@@ -1,0 +1,48 @@
+import { Command, CommanderError } from 'commander';
+import { complete } from './completion.ts';
+import { EXIT, type ExitCode } from './exit.ts';
+import { defineCommands } from './program.ts';
+import { Session, type Connect } from './session.ts';
+import { Terminal, type Streams } from './terminal/terminal.ts';
+
+const FILE_ERRORS: Record<string, string> = {
+  ENOENT: 'does not exist',
+  EACCES: 'may not be read',
+  EISDIR: 'is a directory',
+};
+
+/** One invocation. It never throws: whatever goes wrong is one line on standard error. */
+export async function run(args: readonly string[], streams: Streams, connect: Connect): Promise<ExitCode> {
+  const terminal = new Terminal(streams);
+  let exitCode: ExitCode = EXIT.ok;
+  const program = new Command().exitOverride().configureOutput({
+    writeOut: (text) => streams.stdout.write(text),
+    writeErr: (text) => streams.stderr.write(text),
+    outputError: (text) => terminal.remark(text),
+  });
+  defineCommands(program, async (work) => {
+    exitCode = await work(new Session(terminal, program.opts(), connect));
+  });
+
+  try {
+    if (args[0] === '__complete') await complete(program, args.slice(1), terminal, connect);
+    else await program.parseAsync(args.length > 0 ? args.flatMap(splitShortFlag) : ['--help'], { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.error;
+    terminal.remark(`error: ${explain(error)}`);
+    return EXIT.error;
+  }
+}
+
+/** kubectl takes `-n=team` for `-n team`. */
+function splitShortFlag(arg: string): string[] {
+  return /^-[a-zA-Z]=/.test(arg) ? [arg.slice(0, 2), arg.slice(3)] : [arg];
+}
+
+function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const { code = '', path } = error as NodeJS.ErrnoException;
+  if (path && FILE_ERRORS[code]) return `${path} ${FILE_ERRORS[code]}`;
+  return error.message.replace(/^(?:Cannot|The) /, (word) => word.toLowerCase());
+}

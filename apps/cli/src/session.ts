@@ -1,0 +1,60 @@
+import { configMapSets, KIND, type ConfigMapSet } from '@configmapset/api';
+import type { ClientOptions, KubeClient } from '@configmapset/kube';
+import type { Format, Terminal } from './terminal/terminal.ts';
+
+export interface GlobalOptions {
+  namespace?: string;
+  context?: string;
+  kubeconfig?: string;
+  /** In milliseconds; 0 leaves the client's default. */
+  requestTimeout?: number;
+  output?: Format;
+}
+
+export type Connect = (options: ClientOptions) => KubeClient;
+
+/** One run of one command. The kubeconfig is read at first use, so that offline commands need none. */
+export class Session {
+  readonly terminal: Terminal;
+  readonly options: GlobalOptions;
+  readonly #connect: Connect;
+  #client: KubeClient | undefined;
+
+  constructor(terminal: Terminal, options: GlobalOptions, connect: Connect) {
+    this.terminal = terminal;
+    this.options = options;
+    this.#connect = connect;
+  }
+
+  get client(): KubeClient {
+    const { context, kubeconfig, requestTimeout } = this.options;
+    return (this.#client ??= this.#connect({
+      context,
+      kubeconfig,
+      timeoutMs: requestTimeout || undefined,
+      userAgent: 'kubectl-cms',
+      onWarning: (warning) => this.terminal.remark(`Warning: ${warning}`),
+    }));
+  }
+
+  get namespace(): string {
+    return this.options.namespace || this.client.namespace;
+  }
+
+  /** Takes `web`, or `cms/web` as kubectl prints it. */
+  async getSet(reference: string): Promise<ConfigMapSet> {
+    const name = reference.replace(/^(?:cms|configmapsets?)(?:\.[^/]+)?\//i, '');
+    if (!name || name.includes('/')) throw new Error(`${JSON.stringify(reference)} is not the name of a ${KIND}`);
+    const { namespace } = this;
+    const set = await this.client.get(configMapSets, { namespace, name });
+    if (set) return set;
+    await this.requireInstallation();
+    throw new Error(`there is no ${KIND} ${name} in namespace ${namespace}; kubectl cms list -A shows all`);
+  }
+
+  /** Explains a 404 that is not about the object. */
+  async requireInstallation(): Promise<void> {
+    if (await this.client.serves(configMapSets)) return;
+    throw new Error(`this cluster does not serve ${KIND}s: install the configmapset chart, or check --context`);
+  }
+}

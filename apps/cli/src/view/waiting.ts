@@ -1,0 +1,38 @@
+import type { Overview, State } from '@configmapset/core/inspect';
+import { formatDuration } from '../terminal/duration.ts';
+
+const LABELS: Record<State, string> = {
+  Pending: 'Waiting',
+  Progressing: 'Waiting',
+  Paused: 'Waiting',
+  Holding: 'Waiting',
+  Complete: 'Result',
+  RollingBack: 'Cause',
+  Failed: 'Cause',
+  Stalled: 'Cause',
+};
+
+/** The answer to "what is it waiting for?": the controller's message, less what the view shows elsewhere. */
+export function waitingFor({ state, message }: Overview, now: number): { label: string; text: string } {
+  const text = message
+    .replace(/^\d+ of \d+ pods have revision .*?; /, '')
+    .replace(/\. Change the content or the effect.*$/, '')
+    .replace(
+      / until (\d{4}-[\d-]+T[\d:.]+Z)/,
+      (_all, end: string) => `, ${formatDuration(Date.parse(end) - now)} left`,
+    );
+  const isBare = state === 'Progressing' && text.includes('pods have revision');
+  return { label: LABELS[state], text: isBare ? 'the controller is choosing the next pod' : text };
+}
+
+/** What the user can do, where a rollout will not go on by itself. */
+export function nextStep({ state, name, namespace, replicas, pinnedTo }: Overview): string | undefined {
+  const command = (verb: string): string => `kubectl cms ${verb} ${name} -n ${namespace}`;
+  if (state === 'Paused') return command('resume');
+  if (state === 'Holding') return command('promote');
+  if (state === 'Failed') return `apply a corrected config, or ${command('retry')}`;
+  if (state === 'Stalled' || replicas.uninjected > 0) return command('doctor');
+  if (state !== 'Complete') return undefined;
+  if (replicas.total === 0) return `no pod matches yet: ${command('doctor')}`;
+  return pinnedTo && `to follow the spec's content again: ${command('unpin')}`;
+}

@@ -1,0 +1,66 @@
+import type { ConfigMapSet } from '@configmapset/api';
+import type { Pod } from '@configmapset/kube';
+import { isLive, runsToCompletion } from '../rollout/member.ts';
+import type { Revision } from '../rollout/observation.ts';
+import { podRow, type PodRow } from './pod-row.ts';
+import type { Standing } from './standing.ts';
+import { stepsOf, type StepRow } from './steps.ts';
+
+/** All that `kubectl cms status` shows. It is also what it prints as JSON, so fields may only be added. */
+export interface Overview extends Standing {
+  name: string;
+  namespace: string;
+  current?: Revision;
+  update?: Revision;
+  /** `targetRevisionName`. */
+  pinnedTo?: string;
+  effect: string;
+  partition: number | string;
+  maxUnavailable: number | string;
+  /** The controller's counts, which rest on signed records. */
+  replicas: Record<'total' | 'updated' | 'expected' | 'available' | 'verified' | 'uninjected' | 'unreachable', number>;
+  steps: StepRow[];
+  /** By name. Absent where the pods could not be read. */
+  pods?: PodRow[];
+}
+
+/** @param pods those that the set selects */
+export function overviewOf(set: ConfigMapSet, standing: Standing, pods: readonly Pod[] | undefined): Overview {
+  const { metadata, spec, status = {} } = set;
+  const revision = (id?: string, customVersion?: string): Revision | undefined =>
+    id ? { id, customVersion } : undefined;
+  const rows = pods
+    ?.filter((pod) => isLive(pod) && !runsToCompletion(pod.spec))
+    .map((pod) => podRow(pod, set))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  const { replicas = 0, uninjectedReplicas = 0 } = status;
+  const groups =
+    rows &&
+    Map.groupBy(
+      rows.filter(({ phase }) => phase !== 'Uninjected'),
+      ({ group }) => group,
+    );
+  const sizes = groups ? Array.from(groups.values(), ({ length }) => length) : [replicas - uninjectedReplicas];
+  return {
+    name: metadata.name,
+    namespace: metadata.namespace,
+    ...standing,
+    current: revision(status.currentRevision, status.currentCustomVersion),
+    update: revision(status.updateRevision, status.updateCustomVersion),
+    pinnedTo: spec.targetRevisionName,
+    effect: spec.effectPolicy.type,
+    partition: spec.updateStrategy.partition,
+    maxUnavailable: spec.updateStrategy.maxUnavailable,
+    replicas: {
+      total: replicas,
+      updated: status.updatedReplicas ?? 0,
+      expected: status.expectedUpdatedReplicas ?? 0,
+      available: status.availableReplicas ?? 0,
+      verified: status.verifiedReplicas ?? 0,
+      uninjected: uninjectedReplicas,
+      unreachable: status.unreachableReplicas ?? 0,
+    },
+    steps: stepsOf(set, sizes),
+    pods: rows,
+  };
+}

@@ -1,0 +1,83 @@
+import type { ConfigMapSet } from '@configmapset/api';
+import type { Pod } from '@configmapset/kube';
+import type { Step } from '../rollout/record.ts';
+import { peekPod, type PodPeek } from './peek.ts';
+
+/** A phase that this release does not know is a step that a later controller wrote. */
+export type Phase =
+  | Exclude<Step, 'Done'>
+  | 'Verified'
+  | 'Updated'
+  | 'Stable'
+  | 'Outdated'
+  | 'Soaking'
+  | 'Starting'
+  | 'Unready'
+  | 'Unscheduled'
+  | 'Uninjected'
+  | (string & {});
+
+export interface PodRow {
+  name: string;
+  /** The revision that it has, or is on its way to. */
+  revision?: string;
+  phase: Phase;
+  ready: boolean;
+  /** It has confirmed updateRevision. */
+  updated: boolean;
+  /** Its values of `matchLabelKeys`. */
+  group?: string;
+  node?: string;
+  createdAt?: string;
+  error?: string;
+}
+
+const STARTING = ['PodInitializing', 'ContainerCreating'];
+
+export function podRow(pod: Pod, set: ConfigMapSet): PodRow {
+  const peek = peekPod(pod, set.metadata.name);
+  const { name, labels = {}, creationTimestamp } = pod.metadata;
+  const phase = phaseOf(peek, set);
+  const isUnderWay = peek.move !== undefined && peek.move.step !== 'Done';
+  return {
+    name,
+    revision: isUnderWay ? peek.move?.to : peek.target?.revision,
+    phase,
+    ready: peek.ready,
+    updated: peek.confirmed !== undefined && peek.target?.revision === set.status?.updateRevision,
+    group: set.spec.updateStrategy.matchLabelKeys?.map((key) => `${key}=${labels[key] ?? ''}`).join(','),
+    node: pod.spec?.nodeName,
+    createdAt: creationTimestamp,
+    error: peek.error ?? (peek.ready ? undefined : containerTrouble(pod, phase === 'Unready')),
+  };
+}
+
+function phaseOf(peek: PodPeek, { status }: ConfigMapSet): Phase {
+  const { pod, name, agents, target, move, confirmed, ready } = peek;
+  if (!agents?.sidecar) return 'Uninjected';
+  if (!pod.spec?.nodeName) return 'Unscheduled';
+  if (move && move.step !== 'Done') return move.step;
+  if (peek.error !== undefined && !confirmed) return 'Failed';
+  if (!ready) return pod.status?.phase === 'Pending' ? 'Starting' : 'Unready';
+  if (!confirmed) return 'Publishing';
+  if (target?.revision !== status?.updateRevision)
+    return target?.revision === status?.currentRevision ? 'Stable' : 'Outdated';
+  const { canary, failure } = status?.rollout ?? {};
+  if (canary?.pod === name && !canary.passed && !failure) return 'Soaking';
+  return confirmed.verified ? 'Verified' : 'Updated';
+}
+
+/** @param unexplained nothing that the rollout does accounts for the pod's being unready */
+function containerTrouble({ status }: Pod, unexplained: boolean): string | undefined {
+  const containers = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
+  for (const { name, state, lastState } of containers) {
+    const reason = state?.waiting?.reason;
+    const exitCode = (state?.terminated ?? lastState?.terminated)?.exitCode;
+    const exit = exitCode ? ` (exit code ${exitCode})` : '';
+    if (reason && !STARTING.includes(reason)) return `container ${name}: ${reason}${exit}`;
+    if (state?.terminated && exit && (unexplained || status?.phase === 'Pending'))
+      return `container ${name} stopped${exit}`;
+  }
+  const unready = unexplained ? containers.find(({ ready }) => !ready) : undefined;
+  return unready && `container ${unready.name} is not ready`;
+}

@@ -1,0 +1,66 @@
+import type { Condition, ConfigMapSet } from '@configmapset/api';
+import type { Cause } from '../rollout/observation.ts';
+import { unseenAnnotation } from './unseen.ts';
+
+/**
+ * - `Pending`: status speaks of an earlier spec, source or annotation, and so proves nothing.
+ * - `Holding`: the spec is met, and a partition holds some pods back.
+ * - `Stalled`: no revision has failed, but nothing will move until somebody acts.
+ */
+export type State =
+  | 'Pending'
+  | 'Progressing'
+  | 'Paused'
+  | 'Holding'
+  | 'Complete'
+  | 'RollingBack'
+  | 'Failed'
+  | 'Stalled';
+
+export interface Standing extends Cause {
+  state: State;
+}
+
+/** The live resourceVersion of ConfigMaps by `namespace/name`; empty for one that is absent. */
+export type SourceVersions = ReadonlyMap<string, string>;
+
+/** How a set stands. A source that `sources` leaves out is taken to be as the controller saw it. */
+export function standingOf(set: ConfigMapSet, sources: SourceVersions = new Map()): Standing {
+  const unseen = unseenChange(set, sources);
+  const ready = conditionOf(set, 'Ready');
+  if (unseen || !ready) {
+    return {
+      state: 'Pending',
+      reason: 'NotObserved',
+      message: `the controller has yet to see ${unseen ?? 'this set'}`,
+    };
+  }
+  return { state: stateOf(set, ready), reason: ready.reason, message: ready.message };
+}
+
+/** Nothing where a rollout may yet go either way. A rollback is waited for, so that the pods are at rest. */
+export function outcomeOf(state: State): 'success' | 'failure' | undefined {
+  if (state === 'Complete' || state === 'Holding') return 'success';
+  return state === 'Failed' || state === 'Stalled' ? 'failure' : undefined;
+}
+
+function unseenChange(set: ConfigMapSet, sources: SourceVersions): string | undefined {
+  const { observedGeneration = -1, observedSources = {} } = set.status ?? {};
+  if (observedGeneration < 0) return 'this set';
+  if (observedGeneration !== set.metadata.generation) return 'the latest spec';
+  const edited = Object.entries(observedSources).find(([key, seen]) => (sources.get(key) ?? seen) !== seen);
+  if (edited) return `the edit of ConfigMap ${edited[0]}`;
+  const annotation = unseenAnnotation(set);
+  return annotation && `the annotation ${annotation}`;
+}
+
+function stateOf(set: ConfigMapSet, ready: Condition): State {
+  if (ready.status === 'True') return set.status?.rollout?.stage === 'Complete' ? 'Complete' : 'Holding';
+  if (conditionOf(set, 'Stalled')?.status !== 'True') return ready.reason === 'Paused' ? 'Paused' : 'Progressing';
+  if (set.status?.rollingState === 'rolloutFailing') return 'RollingBack';
+  return set.status?.rollout?.failure?.reason === ready.reason ? 'Failed' : 'Stalled';
+}
+
+function conditionOf({ status }: ConfigMapSet, type: string): Condition | undefined {
+  return status?.conditions?.find((condition) => condition.type === type);
+}

@@ -1,0 +1,43 @@
+import type { ConfigMapSet, Rollout } from '@configmapset/api';
+import { batchAt, batchTotal, lastAllowedBatch, lastBatch } from '../rollout/partition.ts';
+
+export interface StepRow {
+  /** `canary`, or `batch` and its index. */
+  name: string;
+  state: 'Done' | 'Active' | 'Failed' | 'Queued' | 'Held';
+  /** The batch's own size, summed over the groups. */
+  pods?: number;
+  soakSeconds?: number;
+  gates?: string[];
+}
+
+/** The canary and the batches of the present rollout. One that is complete has none. */
+export function stepsOf({ spec, status }: ConfigMapSet, groupSizes: readonly number[]): StepRow[] {
+  const { rollout } = status ?? {};
+  if (!rollout || rollout.stage === 'Complete') return [];
+  const strategy = spec.updateStrategy;
+  const active = rollout.failure ? 'Failed' : 'Active';
+  const total = (index: number): number => groupSizes.reduce((sum, size) => sum + batchTotal(strategy, index, size), 0);
+  const stateOf = (index: number): StepRow['state'] => {
+    if (index < rollout.batch || (index === rollout.batch && isPastBatch(rollout))) return 'Done';
+    if (index === rollout.batch && rollout.canary.passed) return active;
+    return index > lastAllowedBatch(strategy) ? 'Held' : 'Queued';
+  };
+  const batches = Array.from({ length: lastBatch(strategy) + 1 }, (_, index): StepRow => {
+    const { soakSeconds, batchRolloutWebhooks } = batchAt(strategy, index);
+    return {
+      name: `batch ${index}`,
+      state: stateOf(index),
+      pods: total(index) - total(index - 1),
+      soakSeconds,
+      gates: batchRolloutWebhooks?.map(({ name }) => name),
+    };
+  });
+  if (strategy.canarySoakSeconds === 0) return batches;
+  const state = rollout.canary.passed ? 'Done' : active;
+  return [{ name: 'canary', state, soakSeconds: strategy.canarySoakSeconds }, ...batches];
+}
+
+function isPastBatch({ stage }: Rollout): boolean {
+  return stage === 'BetweenBatches' || stage === 'Finalizing';
+}
