@@ -20,7 +20,7 @@ export interface TriggerContext {
   client: KubeClient;
   /** Started, and of all namespaces. */
   configMaps: SourceIndex;
-  /** Keys the hashes of Secrets. Replacing it restarts nothing. */
+  /** Keys the hashes of Secrets. It is read once for a term, and replacing it restarts nothing. */
   key: Buffer;
   serves: (namespace: string) => boolean;
   events: Pick<EventRecorder, 'record'>;

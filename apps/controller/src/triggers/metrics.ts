@@ -1,4 +1,5 @@
 import { Counter, Gauge, type Registry } from '@prometheus-io/client';
+import { WORKLOAD_KINDS } from './kinds.ts';
 
 export interface TriggerMetrics {
   workloads: Gauge<'state'>;
@@ -9,7 +10,7 @@ export interface TriggerMetrics {
 
 export function createTriggerMetrics(registry: Registry): TriggerMetrics {
   const registers = [registry];
-  return {
+  const metrics: TriggerMetrics = {
     workloads: new Gauge({
       name: 'configmapset_trigger_workloads',
       help: 'Workloads with triggers, by state: current, pending (a restart is due) or blocked.',
@@ -34,4 +35,11 @@ export function createTriggerMetrics(registry: Registry): TriggerMetrics {
       registers,
     }),
   };
+  // A series that first appears at 1 shows no increase.
+  for (const state of ['current', 'pending', 'blocked']) metrics.workloads.set({ state }, 0);
+  for (const { resource } of WORKLOAD_KINDS) {
+    metrics.restarts.inc({ kind: resource.kind }, 0);
+    metrics.absorbed.inc({ kind: resource.kind }, 0);
+  }
+  return metrics;
 }

@@ -15,8 +15,10 @@ import { Reconciler, type Surroundings } from './reconciler.ts';
 import { Sources } from './sources.ts';
 
 /** Restarts opted-in workloads when their ConfigMaps or Secrets change, until `term` aborts. */
-export async function runTriggers(context: TriggerContext, term: AbortSignal): Promise<void> {
+export async function runTriggers(given: TriggerContext, term: AbortSignal): Promise<void> {
   if (term.aborted) return;
+  // One key for the whole term: a change of key is noticed only by a pass over every workload, as at a term's start.
+  const context = { ...given, key: given.key };
   const ended = once(term, 'abort');
   const { client, configMaps, settings, serves, log } = context;
   const secrets = settings.secrets ? secretIndex(context) : undefined;
