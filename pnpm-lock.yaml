@@ -213,9 +213,6 @@ catalogs:
     ajv-formats:
       specifier: 3.0.1
       version: 3.0.1
-    chalk:
-      specifier: 6.0.1
-      version: 6.0.1
     chokidar:
       specifier: 6.0.1
       version: 6.0.1
@@ -225,15 +222,9 @@ catalogs:
     commander:
       specifier: 15.1.0
       version: 15.1.0
-    core-js:
-      specifier: ^3.52.0
-      version: 3.52.0
     diff:
       specifier: 10.0.1
       version: 10.0.1
-    esbuild:
-      specifier: 0.28.2
-      version: 0.28.2
     execa:
       specifier: 10.2.1
       version: 10.2.1
@@ -275,6 +266,9 @@ importers:
 
   .:
     devDependencies:
+      core-js:
+        specifier: 3.52.0
+        version: 3.52.0
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -321,9 +315,6 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 24.19.5
-      esbuild:
-        specifier: 'catalog:'
-        version: 0.28.2
       fast-check:
         specifier: 'catalog:'
         version: 5.0.1
@@ -342,18 +333,12 @@ importers:
       '@configmapset/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
-      chalk:
-        specifier: 'catalog:'
-        version: 6.0.1
       cli-truncate:
         specifier: 'catalog:'
         version: 6.2.1
       commander:
         specifier: 'catalog:'
         version: 15.1.0
-      core-js:
-        specifier: 'catalog:'
-        version: 3.52.0
       diff:
         specifier: 'catalog:'
         version: 10.0.1
@@ -373,9 +358,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 24.19.5
-      esbuild:
+      fast-check:
         specifier: 'catalog:'
-        version: 0.28.2
+        version: 5.0.1
 
   apps/controller:
     dependencies:
@@ -419,9 +404,6 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 24.19.5
-      esbuild:
-        specifier: 'catalog:'
-        version: 0.28.2
       msw:
         specifier: 'catalog:'
         version: 3.0.13(@types/node@24.19.5)(typescript@7.1.2)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1))
@@ -1692,10 +1674,6 @@ packages:
   chai@6.3.0:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
     engines: {node: '>=18'}
-
-  chalk@6.0.1:
-    resolution: {integrity: sha512-/Ce6KNm3vIbWdMlNna6RVIZ/ICQxnJxCicet5LBKK9ZffBkqzDw0xh9EiKSljdRtiIQ1S1z4YgcscUUGzNCWrA==}
-    engines: {node: '>=22'}
 
   chokidar@6.0.1:
     resolution: {integrity: sha512-DdCUGv60+pqzfkIoaZhg1n+tbyRB7BpSoBgcTX0d+rIVjrOqOC0VjBjkqMN207DzuCyzSpKOS4rqNCTS7VMCpA==}
@@ -3319,8 +3297,6 @@ snapshots:
       function-bind: 1.1.2
 
   chai@6.3.0: {}
-
-  chalk@6.0.1: {}
 
   chokidar@6.0.1:
     dependencies:

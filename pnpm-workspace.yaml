@@ -23,13 +23,10 @@ catalog:
   '@types/node': ^24.0.0
   ajv: 8.20.0
   ajv-formats: 3.0.1
-  chalk: 6.0.1
   chokidar: 6.0.1
   cli-truncate: 6.2.1
   commander: 15.1.0
-  core-js: ^3.52.0
   diff: 10.0.1
-  esbuild: 0.28.2
   execa: 10.2.1
   fast-check: 5.0.1
   log-update: 8.0.0

@@ -1,16 +1,20 @@
 // Bundles the app in the working directory: src/main.ts to dist/main.js, and each worker thread's entry beside it.
+// Given other entry points, it bundles those instead, as programs that a user's own Node runs.
 import { globSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, parse } from 'node:path';
 import { build } from 'esbuild';
 
+const given = process.argv.slice(2);
+const programs = given.length > 0 ? given : ['src/main.ts'];
+
 const { outputFiles } = await build({
-  entryPoints: ['src/main.ts', ...globSync('src/**/*.worker.ts')],
+  entryPoints: [...programs, ...globSync('src/**/*.worker.ts')],
   outdir: 'dist',
   entryNames: '[name]',
   bundle: true,
   platform: 'node',
-  target: 'node24',
+  target: given.length > 0 ? 'node20' : 'node24',
   format: 'esm',
   // What `await import()` names stays in a chunk of its own, and takes no memory until it is used.
   splitting: true,
@@ -30,6 +34,6 @@ await rm('dist', { recursive: true, force: true });
 await mkdir('dist');
 await writeFile('dist/package.json', '{ "type": "module" }\n');
 for (const { path, text } of outputFiles) {
-  if (basename(path) !== 'main.js') await writeFile(path, text);
+  if (!programs.some((program) => `${parse(program).name}.js` === basename(path))) await writeFile(path, text);
   else await writeFile(path, text.startsWith('#!') ? text : `#!/usr/bin/env node\n${text}`, { mode: 0o755 });
 }

@@ -1,0 +1,2 @@
+if (!RegExp.escape) await import('../polyfills.js');
+await import('../../apps/agent/src/main.ts');
