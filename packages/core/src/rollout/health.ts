@@ -16,8 +16,9 @@ export function isUnreachable({ pod, ready }: Member, scene: Scene): boolean {
  * no node: we took that capacity away, and would go on to evict the whole fleet.
  */
 export function isExcused(member: Member, scene: Scene): boolean {
-  const { move, pod } = member;
-  return isUnreachable(member, scene) && !(move?.replaces && move.wasHealthy && !pod.spec?.nodeName);
+  const { move, pod, target } = member;
+  const mayBeSuccessor = !target || (move?.replaces && move.wasHealthy);
+  return isUnreachable(member, scene) && !(mayBeSuccessor && !pod.spec?.nodeName);
 }
 
 /** Out of service or in the middle of a move, so that a new target takes nothing more away. */
