@@ -32,23 +32,25 @@ test('each real change makes exactly one rollout, whatever else happens around i
     down: fc.boolean(),
     noise: fc.constantFrom(...Object.keys(noises)),
   });
-  const holds = (rounds) => {
-    const web = running();
-    let inPods = '0';
-    let expected = 0;
-    for (const { value, upgrade, down, noise } of rounds) {
-      if (down) web.stop();
-      if (upgrade === 'before') web.upgrade().wait(1000);
-      web.put(A, { k: value }).wait(1000);
-      if (upgrade === 'after') web.upgrade();
-      if (down) web.wait().start();
-      noises[noise](web, value);
-      if (value !== inPods && upgrade !== 'after') expected++;
-      inPods = value;
-      expect(web.wait().restarts).toBe(expected);
-    }
-  };
-  fc.assert(fc.property(fc.array(round, { maxLength: 8 }), holds), { seed: 7, numRuns: 150 });
+  fc.assert(
+    fc.property(fc.array(round, { maxLength: 8 }), (rounds) => {
+      const web = running();
+      let inPods = '0';
+      let expected = 0;
+      for (const { value, upgrade, down, noise } of rounds) {
+        if (down) web.stop();
+        if (upgrade === 'before') web.upgrade().wait(1000);
+        web.put(A, { k: value }).wait(1000);
+        if (upgrade === 'after') web.upgrade();
+        if (down) web.wait().start();
+        noises[noise](web, value);
+        if (value !== inPods && upgrade !== 'after') expected++;
+        inPods = value;
+        expect(web.wait().restarts).toBe(expected);
+      }
+    }),
+    { seed: 7, numRuns: 150 },
+  );
 });
 
 test('changes that land together make one rollout, whose Event names them all', () => {

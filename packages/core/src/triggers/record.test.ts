@@ -31,11 +31,13 @@ test('two sources have one hash exactly when they have the same keys and bytes',
   const text = fc.string({ unit: fc.constantFrom('a', '"', ',', '\0'), maxLength: 2 });
   const data = fc.dictionary(fc.constantFrom('a', 'aa', 'b', '__proto__'), text, { maxKeys: 2 });
   const canonical = (values) => JSON.stringify(Object.entries(values).sort(([x], [y]) => x.localeCompare(y)));
-  const holds = (one, other) => {
-    const same = hashOf('ConfigMap', { data: one }) === hashOf('ConfigMap', { data: other });
-    expect(same).toBe(canonical(one) === canonical(other));
-  };
-  fc.assert(fc.property(data, data, holds), { seed: 7, numRuns: 500 });
+  fc.assert(
+    fc.property(data, data, (one, other) => {
+      const same = hashOf('ConfigMap', { data: one }) === hashOf('ConfigMap', { data: other });
+      expect(same).toBe(canonical(one) === canonical(other));
+    }),
+    { seed: 7, numRuns: 500 },
+  );
 });
 
 test('binaryData counts by its bytes', () => {
