@@ -26,9 +26,9 @@ export function isOut({ ready, move }: Member): boolean {
   return !ready || isUnfinished(move);
 }
 
-/** It takes requests, whatever else is wrong with it, and nothing has been done yet that would stop that. */
-export function isServing({ ready, target, move }: Member): boolean {
-  return ready && !target?.hold && move?.step !== 'Evicting';
+/** It takes requests, whatever else is wrong with it, and has not been told to stop. */
+export function isServing({ ready, target }: Member): boolean {
+  return ready && !target?.hold;
 }
 
 /** When the pod becomes available if nothing else happens; undefined if time alone will not do. */

@@ -10,6 +10,8 @@ import type { Scene } from './scene.ts';
  */
 export function inOrder(members: readonly Member[], heirs: ReadonlyMap<string, Successor>, scene: Scene): Member[] {
   const urgency = (member: Member): number => {
+    // The cache may still show a pod that is gone, which must keep its share of the budget.
+    if (member.move?.step === 'Evicting') return -1;
     if (isPending(member.move) || heirs.has(member.uid)) return 0;
     if (isAvailable(member, scene)) return 3;
     return isUnreachable(member, scene) ? 2 : 1;

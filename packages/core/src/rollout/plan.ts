@@ -19,7 +19,8 @@ import { isTargeted, withEcho, type Turn } from './turn.ts';
 
 /**
  * The contract with the controller: `status.rollout` and the revisions in `status` are stored before any write or
- * eviction is made, since a write may erase the evidence that they rest on.
+ * eviction is made, since a write may erase the evidence that they rest on. Both apply only to the version of the pod
+ * that was planned on: one that was down then may have come back.
  */
 export interface Plan {
   status: ConfigMapSetStatus;
