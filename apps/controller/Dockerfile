@@ -6,4 +6,4 @@ FROM ${BASE_IMAGE}
 LABEL org.opencontainers.image.title="configmapset-controller" org.opencontainers.image.licenses="Apache-2.0"
 COPY --chmod=755 apps/controller/dist/ /app/
 USER 65532:65532
-ENTRYPOINT ["node", "/app/main.js"]
+ENTRYPOINT ["node", "--max-semi-space-size=4", "/app/main.js"]

@@ -1,0 +1,76 @@
+import { configMapSets, SET_KEY, type ConfigMapSet } from '@configmapset/api';
+import { trimNode, trimPod } from '@configmapset/core/rollout';
+import {
+  Informer,
+  resources,
+  type ConfigMap,
+  type ControllerRevision,
+  type InformerOptions,
+  type KubeClient,
+  type KubeObject,
+  type Log,
+  type Metadata,
+  type Node,
+  type Pod,
+  type PodDisruptionBudget,
+  type Resource,
+} from '@configmapset/kube';
+import { serves, type Settings } from '../settings.ts';
+
+export type Caches = {
+  sets: Informer<ConfigMapSet>;
+  pods: Informer<Pod>;
+  nodes: Informer<Node>;
+  disruptionBudgets: Informer<PodDisruptionBudget>;
+  /** Only that they exist, and in which version. Content is read when a set needs it. */
+  configMaps: Informer<ConfigMap>;
+  /** Ours alone, without their bundles. */
+  revisions: Informer<ControllerRevision>;
+};
+
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+/** For objects that may take a megabyte each. */
+const SMALL_PAGE = 50;
+
+/** The informers are not started yet. */
+export function createCaches(client: KubeClient, settings: Settings, log: Log): Caches {
+  const served = <T extends KubeObject>(
+    resource: Resource<T>,
+    trim: (object: T) => T,
+    options: InformerOptions<T> = {},
+  ): Informer<T> =>
+    new Informer(client, resource, {
+      ...options,
+      trim: (object) => (serves(settings, object.metadata.namespace) ? trim(object) : undefined),
+      log,
+    });
+  return {
+    sets: served(configMapSets, withoutBookkeeping, { pageSize: SMALL_PAGE }),
+    pods: served(resources.pods, trimPod),
+    nodes: new Informer(client, resources.nodes, { trim: trimNode, log }),
+    disruptionBudgets: served(resources.podDisruptionBudgets, withoutBookkeeping),
+    // Not only the served namespaces: a profile may lie in the control plane's.
+    configMaps: new Informer<ConfigMap>(client, resources.configMaps, {
+      metadataOnly: true,
+      trim: ({ metadata: { name, namespace, uid, resourceVersion, labels } }) => ({
+        metadata: { name, namespace, uid, resourceVersion, labels },
+      }),
+      log,
+    }),
+    revisions: served(
+      resources.controllerRevisions,
+      (object) => ({ metadata: withoutBookkeeping(object).metadata, revision: object.revision }),
+      { labelSelector: { matchExpressions: [{ key: SET_KEY, operator: 'Exists' }] }, pageSize: SMALL_PAGE },
+    ),
+  };
+}
+
+function withoutBookkeeping<T extends { metadata: Metadata }>(object: T): T {
+  const { managedFields: _managedFields, annotations: all, ...metadata } = object.metadata;
+  const { [LAST_APPLIED]: _lastApplied, ...annotations } = all ?? {};
+  return { ...object, metadata: { ...metadata, annotations } };
+}
+
+export function keyOf({ namespace, name }: { namespace?: string | undefined; name: string }): string {
+  return `${namespace}/${name}`;
+}

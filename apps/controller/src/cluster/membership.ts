@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ConfigMapSet } from '@configmapset/api';
+import { agentsOf, memberOf, type Member } from '@configmapset/core/rollout';
+import { matchesSelector, type Pod } from '@configmapset/kube';
+import { keyOf, type Caches } from './caches.ts';
+
+/** One set's pods by name. A member is worked out when it is first asked for. */
+type Roster = Map<string, { pod: Pod; member?: Member; key?: Uint8Array }>;
+
+/** Which pods each set selects or was injected into. A pod's event costs the same however large its sets are. */
+export class Membership {
+  readonly #caches: Pick<Caches, 'sets' | 'pods'>;
+  readonly #key: { readonly value: Uint8Array };
+  /** By the set's key. */
+  readonly #rosters = new Map<string, Roster>();
+  /** The keys of each cached pod's sets. */
+  readonly #setsOf = new WeakMap<Pod, Set<string>>();
+  readonly #handlers = new Set<(set: string) => void>();
+
+  /** The caches must not have been started. */
+  constructor(caches: Pick<Caches, 'sets' | 'pods'>, key: { readonly value: Uint8Array }) {
+    this.#caches = caches;
+    this.#key = key;
+    caches.pods.onChange((before, after) => this.#podChanged(before, after));
+    caches.sets.onChange((before, after) => {
+      // A selector cannot change, so only a set's coming and going matters.
+      if (before?.metadata.uid === after?.metadata.uid) return;
+      if (before) this.#rosters.delete(keyOf(before.metadata));
+      if (after) this.#enrol(after);
+    });
+  }
+
+  /** The handler gets the key of each set whose pods have changed. Returns its removal. */
+  onChange(handler: (set: string) => void): () => void {
+    this.#handlers.add(handler);
+    return () => void this.#handlers.delete(handler);
+  }
+
+  /** Also for a set under admission, which no cache has yet. */
+  membersOf(set: ConfigMapSet): Member[] {
+    const key = this.#key.value;
+    const roster = this.#rosters.get(keyOf(set.metadata)) ?? this.#rosterOf(set);
+    return Array.from(roster.values(), (entry) => {
+      if (!entry.member || entry.key !== key) entry.member = memberOf(entry.pod, set.metadata.name, key);
+      entry.key = key;
+      return entry.member;
+    });
+  }
+
+  #rosterOf(set: ConfigMapSet): Roster {
+    const pods = this.#caches.pods.list(set.metadata.namespace).filter((pod) => belongsTo(pod, set));
+    return new Map(pods.map((pod) => [pod.metadata.name, { pod }]));
+  }
+
+  #enrol(set: ConfigMapSet): void {
+    const key = keyOf(set.metadata);
+    for (const pod of this.#caches.pods.list(set.metadata.namespace)) this.#setsOf.get(pod)?.delete(key);
+    const roster = this.#rosterOf(set);
+    for (const { pod } of roster.values()) this.#setsOf.set(pod, (this.#setsOf.get(pod) ?? new Set()).add(key));
+    this.#rosters.set(key, roster);
+  }
+
+  #podChanged(before: Pod | undefined, after: Pod | undefined): void {
+    const was = before && this.#setsOf.get(before);
+    const isAlike =
+      before?.metadata.uid === after?.metadata.uid &&
+      isDeepStrictEqual(before?.metadata.labels, after?.metadata.labels);
+    const is = isAlike ? was : after && this.#findSets(after);
+    if (before && was !== is) for (const key of was ?? []) this.#rosters.get(key)?.delete(before.metadata.name);
+    if (after && is) {
+      this.#setsOf.set(after, is);
+      for (const key of is) this.#rosters.get(key)?.set(after.metadata.name, { pod: after });
+    }
+    for (const key of new Set([...(was ?? []), ...(is ?? [])])) for (const handler of this.#handlers) handler(key);
+  }
+
+  #findSets(pod: Pod): Set<string> | undefined {
+    const sets = this.#caches.sets.list(pod.metadata.namespace).filter((set) => belongsTo(pod, set));
+    return sets.length > 0 ? new Set(sets.map(({ metadata }) => keyOf(metadata))) : undefined;
+  }
+}
+
+const injections = new WeakMap<Pod, string[]>();
+
+function belongsTo(pod: Pod, { metadata, spec }: ConfigMapSet): boolean {
+  if (matchesSelector(spec.selector, pod.metadata.labels)) return true;
+  if (!pod.spec?.initContainers) return false;
+  if (!injections.has(pod)) injections.set(pod, [...agentsOf(pod.spec).keys()]);
+  return injections.get(pod)?.includes(metadata.name) ?? false;
+}

@@ -1,0 +1,45 @@
+import type { ConfigMapSet } from '@configmapset/api';
+import { sourcesOf, type Content, type Source } from '@configmapset/core/content';
+import { resources, type CallOptions } from '@configmapset/kube';
+import { keyOf } from '../cluster/caches.ts';
+import type { Context } from '../context.ts';
+
+/** As in `status.observedSources`. */
+export type SourceVersions = Record<string, string>;
+
+export interface ReadContent extends Content {
+  versions: SourceVersions;
+}
+
+/** Reads the set's sources from the API server, and renders its files. The sources' content is not kept. */
+export async function readContent(set: ConfigMapSet, context: Context, options?: CallOptions): Promise<ReadContent> {
+  const { client, caches, renderer, settings } = context;
+  const sources = new Map<string, Source>();
+  const versions: SourceVersions = {};
+  await Promise.all(
+    sourcesOf(set, settings.namespace).map(async (ref) => {
+      const source = await client.get(resources.configMaps, ref, options);
+      versions[keyOf(ref)] = source?.metadata.resourceVersion ?? '';
+      if (!source) return;
+      sources.set(keyOf(ref), source);
+      caches.configMaps.record(source);
+    }),
+  );
+  const { namespace } = set.metadata;
+  const content = await renderer.render({
+    namespace,
+    controlPlaneNamespace: settings.namespace,
+    spec: set.spec,
+    sources,
+  });
+  return { ...content, versions };
+}
+
+export function cachedVersions(set: ConfigMapSet, { caches, settings }: Context): SourceVersions {
+  return Object.fromEntries(
+    sourcesOf(set, settings.namespace).map((ref) => [
+      keyOf(ref),
+      caches.configMaps.get(ref.namespace, ref.name)?.metadata.resourceVersion ?? '',
+    ]),
+  );
+}

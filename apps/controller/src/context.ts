@@ -1,0 +1,23 @@
+import type { EventRecorder, KubeClient } from '@configmapset/kube';
+import type { Logger } from 'pino';
+import type { Caches } from './cluster/caches.ts';
+import type { Kruise } from './cluster/kruise.ts';
+import type { Membership } from './cluster/membership.ts';
+import type { SigningKey } from './cluster/signing-key.ts';
+import type { ContentRenderer } from './content/renderer.ts';
+import type { Metrics } from './metrics.ts';
+import type { Settings } from './settings.ts';
+
+/** What every replica has. In a leader's copy, the client writes only while the term lasts. */
+export interface Context {
+  readonly client: KubeClient;
+  readonly settings: Settings;
+  readonly caches: Caches;
+  readonly membership: Membership;
+  readonly key: SigningKey;
+  readonly kruise: Kruise;
+  readonly renderer: ContentRenderer;
+  readonly events: EventRecorder;
+  readonly metrics: Metrics;
+  readonly log: Logger;
+}

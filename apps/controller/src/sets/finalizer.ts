@@ -1,0 +1,29 @@
+import { configMapSets, FINALIZER, type ConfigMapSet } from '@configmapset/api';
+import { hasFinished, type Member } from '@configmapset/core/rollout';
+import type { Context } from '../context.ts';
+
+/** The finalizer keeps a set, and so its hubs, for as long as a pod may read them. Returns nothing once it is released. */
+export async function keepWhileInUse(set: ConfigMapSet, context: Context): Promise<ConfigMapSet | undefined> {
+  const { client, caches, membership } = context;
+  const { finalizers = [], deletionTimestamp, resourceVersion, namespace } = set.metadata;
+  const write = (list: string[]): Promise<ConfigMapSet> =>
+    client.patch(configMapSets, set.metadata, { metadata: { resourceVersion, finalizers: list } });
+
+  if (!deletionTimestamp) {
+    if (finalizers.includes(FINALIZER)) return set;
+    const stored = await write([...finalizers, FINALIZER]);
+    caches.sets.record(stored);
+    return stored;
+  }
+  if (!finalizers.includes(FINALIZER)) return undefined;
+  const isInUse = (): boolean => membership.membersOf(set).some(mayRead);
+  if (isInUse()) return set;
+  await caches.pods.refresh(namespace, set.spec.selector);
+  if (isInUse()) return set;
+  await write(finalizers.filter((name) => name !== FINALIZER));
+  return undefined;
+}
+
+function mayRead({ agents, pod }: Member): boolean {
+  return agents !== undefined && !hasFinished(pod);
+}

@@ -1,0 +1,155 @@
+import { configMapSets, type ConfigMapSet, type ConfigMapSetStatus } from '@configmapset/api';
+import { conditionsOf, plan, type Cause, type Plan, type Revision } from '@configmapset/core/rollout';
+import { isApiError } from '@configmapset/kube';
+import type { ReadContent } from '../content/read.ts';
+import type { Context } from '../context.ts';
+import { Inquiries } from '../inquiries/inquiries.ts';
+import { ContentTracker } from './content-tracker.ts';
+import { keepWhileInUse } from './finalizer.ts';
+import { PodWriter } from './pod-writer.ts';
+import { isMomentous, StatusWriter } from './status-writer.ts';
+import { Supply, type Supplied } from './supply.ts';
+import type { Waker } from './waker.ts';
+
+/** What stalls a set may be something that we do not watch, such as a quota. */
+const STALLED_RECHECK_MS = 15_000;
+/** After each plan a set rests this many times as long as the plan took, so events are merged as sets grow. */
+const REST_FACTOR = 3;
+
+/**
+ * One leader's work on one set. What it remembers only saves requests: all that the rollout rests on is in the cluster.
+ * A pass that throws is repeated after a back-off.
+ */
+export class Reconciler {
+  readonly uid: string | undefined;
+  readonly #context: Context;
+  readonly #waker: Waker;
+  readonly #content: ContentTracker;
+  readonly #supply: Supply;
+  readonly #inquiries: Inquiries;
+  readonly #pods: PodWriter;
+  readonly #status: StatusWriter;
+  /** The cache shows every write that a controller has made to the set's pods. A new leader cannot know that. */
+  #knowsAllWrites = false;
+  #restsUntil = 0;
+
+  constructor(set: ConfigMapSet, context: Context, waker: Waker) {
+    this.uid = set.metadata.uid;
+    this.#context = context;
+    this.#waker = waker;
+    this.#content = new ContentTracker(context, waker);
+    this.#supply = new Supply(context, waker);
+    this.#inquiries = new Inquiries(set.metadata.namespace, context, waker);
+    this.#pods = new PodWriter(context, waker);
+    this.#status = new StatusWriter(context, waker);
+  }
+
+  async reconcile(cached: ConfigMapSet): Promise<void> {
+    const restMs = this.#restsUntil - performance.now();
+    if (restMs > 1) return this.#waker.after(restMs);
+
+    const set = await keepWhileInUse(cached, this.#context);
+    const content = set && (await this.#content.contentOf(set));
+    if (!set || !content) return;
+    const supplied = await this.#supply.provide(set, content, this.#context.membership.membersOf(set));
+    if (supplied.problem) this.#waker.after(STALLED_RECHECK_MS);
+    if (!supplied.update) return this.#reportUnstarted(set, content, supplied.problem);
+
+    let next = await this.#plan(set, supplied.update, supplied, false);
+    if (this.#needsLiveList(set, next)) {
+      if (!(await this.#catchUp(set))) return;
+      next = await this.#plan(set, supplied.update, supplied, true);
+    }
+
+    const status = withSources(next.status, content);
+    const mustGoFirst = isMomentous(set.status, status);
+    let stored = mustGoFirst ? await this.#status.write(set, status, next.notices) : set;
+    this.#inquiries.pursue(next.questions);
+    await this.#act(set, next);
+    // Writes make this status stale, and bring another pass. But a long rollout may have no pass without any.
+    if (!mustGoFirst) stored = await this.#status.write(set, status, next.notices);
+    if (!supplied.problem) await this.#supply.prune(stored, content);
+
+    if (next.wakeAt !== undefined) this.#waker.after(next.wakeAt - Date.now());
+    if (status.conditions?.some(({ reason }) => reason === 'CannotRestart')) this.#waker.after(STALLED_RECHECK_MS);
+  }
+
+  stop(): void {
+    this.#inquiries.pursue([]);
+  }
+
+  async #plan(set: ConfigMapSet, update: Revision, { problem, history }: Supplied, live: boolean): Promise<Plan> {
+    const { caches, membership, kruise } = this.#context;
+    const mayRestart = set.spec.effectPolicy.type === 'ReStart' || set.status?.rollout?.failure !== undefined;
+    const canRecreateContainers = mayRestart && (await kruise.canRecreateContainers());
+    const startedAt = performance.now();
+    const next = plan({
+      set,
+      update,
+      problem: problem ?? this.#pods.problem,
+      history,
+      pods: membership.membersOf(set),
+      live,
+      node: (name) => caches.nodes.get(undefined, name),
+      disruptionBudgets: caches.disruptionBudgets.list(set.metadata.namespace),
+      canRecreateContainers,
+      refusals: this.#pods.budgetRefusals,
+      answers: this.#inquiries.answers,
+      now: Date.now(),
+    });
+    const now = performance.now();
+    this.#restsUntil = now + (now - startedAt) * REST_FACTOR;
+    return next;
+  }
+
+  #needsLiveList({ status: before }: ConfigMapSet, { wantsLiveList, writes, evictions, status }: Plan): boolean {
+    const acts =
+      writes.length > 0 ||
+      evictions.length > 0 ||
+      isMomentous(before, { ...status, observedSources: before?.observedSources });
+    // To a watch that has gone quiet, every soak looks good.
+    const [was, is] = [before?.rollout, status.rollout];
+    const endsSoak =
+      was?.attempt === is?.attempt &&
+      ((was?.canary.soak !== undefined && !was.canary.passed && is?.canary.passed === true) ||
+        (was?.soak !== undefined && is?.soak === undefined));
+    return wantsLiveList || endsSoak || (acts && !this.#knowsAllWrites);
+  }
+
+  /** Brings the cache up to the present. False if the set itself has changed, which brings another pass. */
+  async #catchUp({ metadata, spec }: ConfigMapSet): Promise<boolean> {
+    const { client, caches } = this.#context;
+    const [live] = await Promise.all([
+      client.get(configMapSets, metadata, { metadataOnly: true }),
+      caches.pods.refresh(metadata.namespace, spec.selector),
+    ]);
+    this.#knowsAllWrites = true;
+    if (live?.metadata.resourceVersion === metadata.resourceVersion) return true;
+    const changed = live && (await client.get(configMapSets, metadata));
+    if (changed) caches.sets.record(changed);
+    return false;
+  }
+
+  async #act(set: ConfigMapSet, next: Plan): Promise<void> {
+    try {
+      await this.#pods.apply(set, next);
+    } catch (error) {
+      if (!isApiError(error, 429)) this.#knowsAllWrites = false;
+      throw error;
+    }
+  }
+
+  async #reportUnstarted(set: ConfigMapSet, content: ReadContent, problem: Cause | undefined): Promise<void> {
+    if (!problem) return;
+    const conditions = conditionsOf(set, { state: 'Stalled', ...problem }, [], Date.now());
+    const status = {
+      observedGeneration: set.metadata.generation,
+      conditions: conditions.filter(({ type }) => type !== 'Injected'),
+    };
+    await this.#status.write(set, withSources(status, content), [{ type: 'Warning', ...problem }]);
+  }
+}
+
+function withSources(status: ConfigMapSetStatus, { versions }: ReadContent): ConfigMapSetStatus {
+  return { ...status, observedSources: Object.keys(versions).length > 0 ? versions : undefined };
+}

@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from 'node:util';
+import { hubNames, type ConfigMapSet } from '@configmapset/api';
+import { sourcesOf } from '@configmapset/core/content';
+import { owningSet } from '@configmapset/core/revisions';
+import type { KubeObject } from '@configmapset/kube';
+import { keyOf } from '../cluster/caches.ts';
+import type { Context } from '../context.ts';
+
+/** Calls `wake` with the key of each set that a change in the caches may concern. Returns the way to stop. */
+export function followChanges({ caches, membership, settings }: Context, wake: (set: string) => void): () => void {
+  /** The sets that read or write each ConfigMap. */
+  const users = new Map<string, Set<string>>();
+  const configMapsOf = (set: ConfigMapSet): string[] => {
+    const { namespace, name } = set.metadata;
+    const hubs = hubNames(name).map((hub) => ({ namespace, name: hub }));
+    return [...hubs, ...sourcesOf(set, settings.namespace)].map(keyOf);
+  };
+  function index(before: ConfigMapSet | undefined, after: ConfigMapSet | undefined): void {
+    for (const configMap of before ? configMapsOf(before) : []) {
+      if (before) users.get(configMap)?.delete(keyOf(before.metadata));
+      if (users.get(configMap)?.size === 0) users.delete(configMap);
+    }
+    if (!after) return;
+    for (const configMap of configMapsOf(after)) {
+      users.set(configMap, (users.get(configMap) ?? new Set()).add(keyOf(after.metadata)));
+    }
+  }
+  const wakeAll = (namespace?: string): void => {
+    for (const { metadata } of caches.sets.list(namespace)) wake(keyOf(metadata));
+  };
+
+  for (const set of caches.sets.list()) index(undefined, set);
+  const removals = [
+    membership.onChange(wake),
+    caches.sets.onChange((before, after) => {
+      index(before, after);
+      wake(keyOf(either(before, after).metadata));
+    }),
+    caches.configMaps.onChange((before, after) =>
+      users.get(keyOf(either(before, after).metadata))?.forEach((set) => wake(set)),
+    ),
+    caches.revisions.onChange((before, after) => {
+      const revision = either(before, after);
+      const name = owningSet(revision);
+      if (name) wake(keyOf({ namespace: revision.metadata.namespace, name }));
+    }),
+    caches.disruptionBudgets.onChange((before, after) => {
+      const { namespace } = either(before, after).metadata;
+      for (const { metadata, status } of caches.sets.list(namespace)) {
+        if (status?.conditions?.some(({ type, status: holds }) => type === 'Ready' && holds !== 'True'))
+          wake(keyOf(metadata));
+      }
+    }),
+    caches.nodes.onChange((before, after) => {
+      if (!isDeepStrictEqual(before?.status?.conditions, after?.status?.conditions)) wakeAll();
+    }),
+  ];
+  return () => removals.forEach((remove) => remove());
+}
+
+function either<T extends KubeObject>(before: T | undefined, after: T | undefined): T {
+  return (after ?? before) as T;
+}

@@ -1,0 +1,27 @@
+import { settingsSchema as admissionSettings } from '@configmapset/core/admission';
+import { z } from 'zod';
+import { triggerSettingsSchema } from './triggers/index.ts';
+
+const schema = admissionSettings.extend({
+  /** The name of the Lease and of both webhook configurations, and the start of the Service's and the Secrets'. */
+  name: z.string().default('configmapset'),
+  /** The namespaces to serve; none means all. */
+  namespaces: z.array(z.string()).default([]),
+  certManager: z.boolean().default(false),
+  /** The names by which the API server calls the webhook. The default is its Service's. */
+  webhookHosts: z.array(z.string()).optional(),
+  triggers: triggerSettingsSchema.prefault({}),
+});
+
+/** What the chart tells the controller. */
+export type Settings = z.infer<typeof schema>;
+
+export function parseSettings(json: string): Settings {
+  const { data, error } = schema.safeParse(JSON.parse(json));
+  if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
+  return data;
+}
+
+export function serves({ namespaces }: Settings, namespace = ''): boolean {
+  return namespaces.length === 0 || namespaces.includes(namespace);
+}

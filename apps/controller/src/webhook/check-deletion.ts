@@ -1,0 +1,68 @@
+import { ALLOW_DELETE_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
+import { isLive, listNames, ownerOf } from '@configmapset/core/rollout';
+import { pause, resources, type CallOptions, type KubeObject } from '@configmapset/kube';
+import { stands, workloadResource } from '../cluster/workloads.ts';
+import type { Context } from '../context.ts';
+import { forbid, type AdmissionRequest, type Verdict } from './review.ts';
+
+/** The time that the garbage collector gets to show that an owner which we cannot read has been deleted. */
+const COLLECTOR_MS = 2000;
+const MAX_OWNER_DEPTH = 4;
+
+type Fate = 'stays' | 'leaves' | 'unknown';
+
+/** Refuses to delete a set while pods use it that are not on their way out. */
+export async function checkDeletion(
+  request: AdmissionRequest,
+  signal: AbortSignal,
+  context: Context,
+): Promise<Verdict> {
+  const set = request.oldObject as ConfigMapSet;
+  const { name, namespace, annotations, deletionTimestamp } = set.metadata;
+  if (deletionTimestamp || annotations?.[ALLOW_DELETE_ANNOTATION] === 'true') return {};
+  const options = { signal, urgent: true };
+  const home = await context.client.get(resources.namespaces, { name: namespace }, options);
+  if (!home || home.metadata.deletionTimestamp) return {};
+
+  let users = await usersOf(set, context, options);
+  if (users.length > 0 && users.every(({ fate }) => fate === 'unknown')) {
+    await pause(COLLECTOR_MS, signal);
+    users = await usersOf(set, context, options);
+  }
+  if (users.length === 0) return {};
+  return forbid(
+    `ConfigMapSet ${name} is in use by ${listNames(
+      users.map(({ pod }) => pod),
+      10,
+    )}. ` + `Delete the workload first, or annotate the set with ${ALLOW_DELETE_ANNOTATION}=true`,
+  );
+}
+
+async function usersOf(
+  set: ConfigMapSet,
+  { client, caches, membership }: Context,
+  options: CallOptions,
+): Promise<{ pod: string; fate: Fate }[]> {
+  const { namespace } = set.metadata;
+  /** By the owner's UID, so that a workload is read once for all its pods. */
+  const fates = new Map<string, Promise<Fate>>();
+  function fateOf(object: KubeObject, depth: number): Promise<Fate> {
+    const owner = ownerOf(object);
+    if (!owner || depth > MAX_OWNER_DEPTH) return Promise.resolve('stays');
+    const resource = workloadResource(owner);
+    if (!resource) return Promise.resolve('unknown');
+    const key = `${depth}/${owner.uid}`;
+    const fate =
+      fates.get(key) ??
+      client
+        .get(resource, { namespace, name: owner.name }, { ...options, metadataOnly: true })
+        .then((workload) => (stands(workload, owner) ? fateOf(workload, depth + 1) : 'leaves'));
+    fates.set(key, fate);
+    return fate;
+  }
+
+  await caches.pods.refresh(namespace, set.spec.selector, options);
+  const injected = membership.membersOf(set).filter(({ agents, pod }) => agents && isLive(pod));
+  const users = await Promise.all(injected.map(async ({ name, pod }) => ({ pod: name, fate: await fateOf(pod, 0) })));
+  return users.filter(({ fate }) => fate !== 'leaves');
+}

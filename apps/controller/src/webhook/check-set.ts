@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from 'node:util';
+import { KIND, SET_KEY, setLabelValue, type ConfigMapSet } from '@configmapset/api';
+import { describeFaults, sidecarSetRefOf, validateInCluster, validateSpec } from '@configmapset/core/admission';
+import { cachedHistory } from '../cluster/history.ts';
+import { readContent } from '../content/read.ts';
+import type { Context } from '../context.ts';
+import { serves } from '../settings.ts';
+import type { AgentSources } from './agent-sources.ts';
+import { forbid, invalid, type AdmissionRequest, type Verdict } from './review.ts';
+
+/** Gathers the facts that the rules need, and reports every fault of a new or changed set at once. */
+export async function checkSet(
+  { namespace, object, oldObject }: AdmissionRequest,
+  signal: AbortSignal,
+  agents: AgentSources,
+  context: Context,
+): Promise<Verdict> {
+  const { caches, membership, kruise, settings } = context;
+  const set = object as ConfigMapSet;
+  const old = (oldObject ?? undefined) as ConfigMapSet | undefined;
+  const { name } = set.metadata;
+  if (!serves(settings, namespace)) return forbid(`namespace ${namespace} is not among the chart's namespaces`);
+  if (old && isDeepStrictEqual(old.spec, set.spec)) return {};
+
+  const sidecarSet = sidecarSetRefOf(set, settings)?.name;
+  const rivals = caches.sets.list(namespace).filter(({ metadata }) => metadata.name !== name);
+  const [content, agent, sidecarSetIsMissing, others] = await Promise.all([
+    readContent(set, context, { signal, urgent: true }),
+    agents.of(set, signal),
+    sidecarSet !== undefined && kruise.lacksSidecarSet(sidecarSet),
+    Promise.all(rivals.map(async (rival) => ({ set: rival, agent: await agents.of(rival, signal) }))),
+    freshenHistory(set, old, context, signal),
+  ]);
+  const reviews = [
+    validateSpec(set.spec),
+    validateInCluster(set, {
+      settings,
+      old,
+      revision: content.bundle?.revision,
+      history: cachedHistory(caches, set),
+      pods: membership.membersOf(set),
+      agent,
+      sidecarSetIsMissing,
+      others,
+    }),
+  ];
+
+  // A source may have gone bad under the set. That must not block a pause, or a return to a stored revision.
+  const keepsContent = old !== undefined && isDeepStrictEqual(contentOf(old), contentOf(set));
+  const [refused, tolerated] = keepsContent ? [[], content.faults] : [content.faults, []];
+  const faults = [...reviews.flatMap((review) => review.faults), ...refused];
+  const warnings = [
+    ...reviews.flatMap((review) => review.warnings),
+    ...content.warnings,
+    ...[...tolerated, ...content.missing].map((fault) => describeFaults([fault])),
+  ];
+  if (faults.length === 0) return { warnings };
+  return { ...invalid(KIND, name, faults, `${KIND} ${name} is invalid: ${describeFaults(faults)}`), warnings };
+}
+
+/** The revision that `targetRevisionName` names may have been stored a moment ago. */
+async function freshenHistory(
+  { metadata, spec }: ConfigMapSet,
+  old: ConfigMapSet | undefined,
+  { caches }: Context,
+  signal: AbortSignal,
+): Promise<void> {
+  if (!spec.targetRevisionName || spec.targetRevisionName === old?.spec.targetRevisionName) return;
+  const selector = { matchLabels: { [SET_KEY]: setLabelValue(metadata.name) } };
+  await caches.revisions.refresh(metadata.namespace, selector, { signal, urgent: true });
+}
+
+function contentOf({ spec: { data, binaryData, dataFrom, structuredData, profiles } }: ConfigMapSet): unknown {
+  return [data, binaryData, dataFrom, structuredData, profiles];
+}

@@ -1,0 +1,22 @@
+import type { Context } from '../context.ts';
+import { AgentSources } from './agent-sources.ts';
+import { checkDeletion } from './check-deletion.ts';
+import { checkSet } from './check-set.ts';
+import { checkPod, injectPod } from './pods.ts';
+import type { Handler } from './review.ts';
+import { SetFinder } from './set-finder.ts';
+
+/** By the path that the chart's webhook configurations name. None answers before the caches are `warm`. */
+export function admissionRoutes(context: Context, warm: Promise<unknown>): Map<string, Handler> {
+  const agents = new AgentSources(context);
+  const finder = new SetFinder(context.caches.sets);
+  const handlers: Record<string, Handler> = {
+    'inject-pod': (request, signal) => injectPod(request, signal, finder, agents, context.settings),
+    'check-pod': (request) => Promise.resolve(checkPod(request)),
+    'check-set': (request, signal) => checkSet(request, signal, agents, context),
+    'check-deletion': (request, signal) => checkDeletion(request, signal, context),
+  };
+  return new Map(
+    Object.entries(handlers).map(([name, handler]) => [name, (...args) => warm.then(() => handler(...args))]),
+  );
+}

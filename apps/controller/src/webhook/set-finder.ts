@@ -1,0 +1,70 @@
+import type { ConfigMapSet } from '@configmapset/api';
+import { matchesSelector, pause, type Informer } from '@configmapset/kube';
+
+/** Helm creates a Deployment before its ConfigMapSet. Both waits fit the webhook's time-out of 10 s. */
+const WAIT_FOR_SET_MS = 3000;
+const WAIT_FOR_REVISION_MS = 7000;
+/** Sets that are applied together arrive together, so beside a new one there may be others that the cache lacks. */
+const YOUNG_MS = 3000;
+const POLL_MS = 20;
+
+/** Finds the sets that select a pod under admission. The cache answers, unless there is reason to doubt it. */
+export class SetFinder {
+  readonly #sets: Informer<ConfigMapSet>;
+  /** By namespace: the newest live read, which others may join until it has begun. */
+  readonly #reads = new Map<string, { done: Promise<void>; hasBegun: boolean }>();
+
+  constructor(sets: Informer<ConfigMapSet>) {
+    this.#sets = sets;
+  }
+
+  /** Waits briefly for a set to appear, and for each to have a first revision. */
+  async find(namespace: string, labels: Record<string, string> = {}, signal: AbortSignal): Promise<ConfigMapSet[]> {
+    const startedAt = performance.now();
+    const matching = (): ConfigMapSet[] =>
+      this.#sets.list(namespace).filter(({ spec }) => matchesSelector(spec.selector, labels));
+    let sets = matching();
+    if (sets.length > 0 && !sets.some(mayBeStale)) return sets;
+
+    await this.#readLive(namespace);
+    for (;;) {
+      sets = matching();
+      const patienceMs = sets.length === 0 ? WAIT_FOR_SET_MS : sets.some(isUnseen) ? WAIT_FOR_REVISION_MS : 0;
+      if (signal.aborted || performance.now() - startedAt >= patienceMs) return sets;
+      await pause(POLL_MS, signal);
+    }
+  }
+
+  /** A read that begins after this call. A burst of pods shares one. */
+  #readLive(namespace: string): Promise<void> {
+    const last = this.#reads.get(namespace);
+    if (last && !last.hasBegun) return last.done;
+    const begin = async (): Promise<void> => {
+      read.hasBegun = true;
+      try {
+        await this.#sets.refresh(namespace, undefined, { urgent: true, timeoutMs: WAIT_FOR_REVISION_MS });
+      } finally {
+        if (this.#reads.get(namespace) === read) this.#reads.delete(namespace);
+      }
+    };
+    const read = { hasBegun: false, done: (last?.done ?? Promise.resolve()).then(begin, begin) };
+    this.#reads.set(namespace, read);
+    return read.done;
+  }
+}
+
+/** The controller has yet to store its first revision, or to say why it cannot. */
+function isUnseen({ metadata, status }: ConfigMapSet): boolean {
+  return !metadata.deletionTimestamp && !status?.startRevision && status?.observedGeneration !== metadata.generation;
+}
+
+function mayBeStale({ metadata, spec, status }: ConfigMapSet): boolean {
+  if (!status?.startRevision || metadata.deletionTimestamp) return true;
+  if (Date.now() - Date.parse(metadata.creationTimestamp ?? '') < YOUNG_MS) return true;
+  // A pod may have been evicted this instant, and its successor must wait for the controller to give it a target.
+  const mayEvict = ['ReStart', 'Recreate'].includes(spec.effectPolicy.type) || status.rollout?.failure !== undefined;
+  const isAtRest =
+    status.observedGeneration === metadata.generation &&
+    status.conditions?.some(({ type, status: holds }) => type === 'Ready' && holds === 'True');
+  return mayEvict && !isAtRest;
+}
