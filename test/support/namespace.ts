@@ -1,3 +1,4 @@
+import type { ConfigMapSet } from '@configmapset/api';
 import { type KubeClient, type KubeObject, type Pod, type Resource, resources, type Service } from '@configmapset/kube';
 import { parseAllDocuments } from 'yaml';
 import { eventually, type Patience } from '../cluster/eventually.ts';
@@ -5,7 +6,7 @@ import { type PodWatcher, watchPods } from './pod-watcher.ts';
 import { isReady } from './pods.ts';
 import { helm, kubectl } from './programs.ts';
 import { httpGet, sendSteadyRequests, type Traffic, type TrafficOptions } from './requests.ts';
-import { configMapSets } from './sets.ts';
+import { conditionOf, configMapSets } from './sets.ts';
 
 const knownResources: Resource[] = [...Object.values(resources), configMapSets];
 const fieldManager = 'test';
@@ -95,6 +96,27 @@ export class TestNamespace {
       return pod;
     };
     return eventually(check, { timeoutMs: 90_000, signal: this.#closing.signal });
+  }
+
+  /** Waits until the set's status speaks of its present spec, and `check` neither throws nor returns false. */
+  setWhere(name: string, check: (set: ConfigMapSet) => unknown, patience: Patience = {}): Promise<ConfigMapSet> {
+    const poll = async (): Promise<ConfigMapSet> => {
+      const set = await this.get(configMapSets, name);
+      if (set.status?.observedGeneration === set.metadata.generation && check(set) !== false) return set;
+      const { reason, message } = conditionOf(set, 'Ready') ?? {};
+      throw new Error(`ConfigMapSet ${name} in ${this.name} is not as expected. ${reason}: ${message}`);
+    };
+    return eventually(poll, { intervalMs: 100, timeoutMs: 120_000, signal: this.#closing.signal, ...patience });
+  }
+
+  /** Waits until the set's spec is met, and if `replicas` is given, by that many available pods. */
+  readySet(name: string, replicas?: number): Promise<ConfigMapSet> {
+    return this.setWhere(
+      name,
+      (set) =>
+        conditionOf(set, 'Ready')?.status === 'True' &&
+        (replicas ?? set.status?.availableReplicas) === set.status?.availableReplicas,
+    );
   }
 
   /** Records every state of the pods, from now until the test ends. */

@@ -1,12 +1,7 @@
-import { API_VERSION, type ConfigMapSet, KIND, PLURAL } from '@configmapset/api';
-import type { KubeObject, Resource } from '@configmapset/kube';
+import { API_VERSION, type Condition, type ConfigMapSet, KIND } from '@configmapset/api';
+import type { KubeObject } from '@configmapset/kube';
 
-export const configMapSets: Resource<ConfigMapSet> = {
-  apiVersion: API_VERSION,
-  kind: KIND,
-  plural: PLURAL,
-  namespaced: true,
-};
+export { configMapSets } from '@configmapset/api';
 
 /** A set that selects the pods whose `app` is `name`, unless `spec` has a selector. */
 export function configMapSet(name: string, spec: object): KubeObject & { spec: object } {
@@ -16,4 +11,8 @@ export function configMapSet(name: string, spec: object): KubeObject & { spec: o
     metadata: { name },
     spec: { selector: { matchLabels: { app: name } }, ...spec },
   };
+}
+
+export function conditionOf({ status }: ConfigMapSet, type: string): Condition | undefined {
+  return status?.conditions?.find((condition) => condition.type === type);
 }

@@ -1,0 +1,1167 @@
+# Written by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: configmapsets.apps.kruise.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Delete=false
+spec:
+  group: apps.kruise.io
+  scope: Namespaced
+  names:
+    kind: ConfigMapSet
+    listKind: ConfigMapSetList
+    plural: configmapsets
+    singular: configmapset
+    shortNames:
+      - cms
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Pods
+          type: integer
+          jsonPath: .status.replicas
+        - name: Updated
+          type: integer
+          jsonPath: .status.updatedReplicas
+        - name: Available
+          type: integer
+          jsonPath: .status.availableReplicas
+        - name: Version
+          type: string
+          jsonPath: .status.updateCustomVersion
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Current
+          type: string
+          jsonPath: .status.currentRevision
+          priority: 1
+        - name: Update
+          type: string
+          jsonPath: .status.updateRevision
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: ConfigMapSet rolls versions of config files out to running pods, in place.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              properties:
+                selector:
+                  type: object
+                  properties:
+                    matchLabels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      description: Labels that a pod must have.
+                    matchExpressions:
+                      description: Requirements that a pod must all meet.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            description: The label.
+                          operator:
+                            type: string
+                            enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                            description: How the label relates to the values.
+                          values:
+                            description: Required for In and NotIn, and empty otherwise.
+                            type: array
+                            items:
+                              type: string
+                        required:
+                          - key
+                          - operator
+                  description: The pods to serve, of those that opt in. It may not be empty, and cannot be changed.
+                  x-kubernetes-map-type: atomic
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: "the selector cannot be changed: create another ConfigMapSet"
+                containers:
+                  description: The containers that get the files, and that ReStart restarts.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        description: The name of a container or init container.
+                        type: string
+                      nameFrom:
+                        description: Take the container's name from each pod, in place of name.
+                        type: object
+                        properties:
+                          fieldRef:
+                            type: object
+                            properties:
+                              apiVersion:
+                                description: The version of the pod that fieldPath refers to.
+                                type: string
+                                enum:
+                                  - v1
+                              fieldPath:
+                                type: string
+                                description: metadata.labels['KEY'] or metadata.annotations['KEY'].
+                            required:
+                              - fieldPath
+                            description: The field of the pod that holds the name.
+                        required:
+                          - fieldRef
+                      mountPath:
+                        type: string
+                        description: The directory in which the container finds the files, read-only.
+                    required:
+                      - mountPath
+                reloadSidecarConfig:
+                  description: The agent's container. The default is the chart's. A change reaches only pods created after it.
+                  type: object
+                  properties:
+                    type:
+                      default: k8s
+                      description: Where the agent's container comes from.
+                      type: string
+                      enum:
+                        - k8s
+                        - custom
+                        - sidecarset
+                    config:
+                      description: The settings of that type.
+                      type: object
+                      properties:
+                        name:
+                          description: "k8s: the agent's container name. The default is cms-<set>."
+                          type: string
+                        image:
+                          description: "k8s: the agent's image. The default is the chart's."
+                          type: string
+                        command:
+                          description: "k8s: replaces the image's entrypoint. It must start the agent."
+                          type: array
+                          items:
+                            type: string
+                        restartPolicy:
+                          description: "k8s: the agent is always a native sidecar."
+                          type: string
+                          enum:
+                            - Always
+                        resources:
+                          description: "k8s: replaces the chart's requests and limits."
+                          type: object
+                          properties:
+                            requests:
+                              description: As in a container.
+                              type: object
+                              additionalProperties:
+                                description: A quantity.
+                                x-kubernetes-int-or-string: true
+                            limits:
+                              description: As in a container.
+                              type: object
+                              additionalProperties:
+                                description: A quantity.
+                                x-kubernetes-int-or-string: true
+                        securityContext:
+                          type: object
+                          description: "k8s: as in a container. Its fields lie over the restricted defaults."
+                          x-kubernetes-preserve-unknown-fields: true
+                        env:
+                          description: "k8s: the agent's environment, for commands and for the headers of hooks."
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The name of the variable.
+                              value:
+                                description: Its value.
+                                type: string
+                              valueFrom:
+                                type: object
+                                description: Its source, as in a container.
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - name
+                        port:
+                          description: "k8s: the agent's port. The default is derived from the set's name."
+                          type: integer
+                          minimum: 1
+                          maximum: 65535
+                        configMapRef:
+                          description: "custom: a ConfigMap with a container, as JSON or YAML, under the key reload-sidecar. The default is the chart's."
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              description: The name of the ConfigMap.
+                            namespace:
+                              description: The set's own namespace, which is the default, or the control plane's.
+                              type: string
+                          required:
+                            - name
+                        sidecarSetRef:
+                          description: "sidecarset: the container that another injector adds. The default is the chart's."
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              description: The name of the SidecarSet, or of whatever else injects the container.
+                            containerName:
+                              type: string
+                              description: The name of the container that it adds.
+                          required:
+                            - name
+                            - containerName
+                customVersion:
+                  description: An alias of this content. It names one content only. Changing it alone reloads nothing.
+                  type: string
+                  maxLength: 128
+                data:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Text files, by name.
+                binaryData:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Binary files, by name, in base64.
+                dataFrom:
+                  description: Existing ConfigMaps. An edit of one makes a revision.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      configMapRef:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            description: The name of a ConfigMap in the set's namespace.
+                          optional:
+                            description: Whether the ConfigMap may be absent.
+                            type: boolean
+                        required:
+                          - name
+                        description: A ConfigMap whose keys become files.
+                    required:
+                      - configMapRef
+                structuredData:
+                  description: Files as objects, by name. A name that ends in .json is rendered as JSON, any other as YAML.
+                  type: object
+                  additionalProperties:
+                    type: object
+                    description: The values of one file.
+                    x-kubernetes-preserve-unknown-fields: true
+                profiles:
+                  description: Schemas, defaults and enforced values for files.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      file:
+                        type: string
+                        description: The JSON or YAML file that the profile applies to.
+                      schema:
+                        type: object
+                        description: JSON Schema, with CEL rules under x-kubernetes-validations. Fields that it does not name pass through.
+                        x-kubernetes-preserve-unknown-fields: true
+                      defaults:
+                        type: object
+                        description: Values that lie under a structured file's own, merged deeply.
+                        x-kubernetes-preserve-unknown-fields: true
+                      enforced:
+                        type: object
+                        description: Values that lie over a structured file's own, merged deeply. List entries are added to the file's.
+                        x-kubernetes-preserve-unknown-fields: true
+                      configMapRef:
+                        description: A ConfigMap with any of the keys schema, defaults and enforced, in place of those fields.
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            description: The name of the ConfigMap.
+                          namespace:
+                            description: The set's own namespace, which is the default, or the control plane's.
+                            type: string
+                        required:
+                          - name
+                    required:
+                      - file
+                targetRevisionName:
+                  description: "Roll to this stored revision instead of the content above: an id, a name or a customVersion."
+                  type: string
+                effectPolicy:
+                  description: How new files take effect. A change reaches each pod with its next revision.
+                  default: {}
+                  type: object
+                  properties:
+                    type:
+                      default: ReStart
+                      description: ReStart drains the pod and restarts the named containers. PostHook tells the app. HotUpdate leaves it to the app to watch its files. Recreate evicts the pod.
+                      type: string
+                      enum:
+                        - ReStart
+                        - PostHook
+                        - HotUpdate
+                        - Recreate
+                    postHook:
+                      description: For PostHook. The lists run in the order httpGet, tcpSocket, signal, exec; all must succeed.
+                      type: object
+                      properties:
+                        httpGet:
+                          description: HTTP requests.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              host:
+                                description: The host to call. The default is the pod's own loopback.
+                                type: string
+                              port:
+                                description: A port number, or the name of a port of the pod.
+                                x-kubernetes-int-or-string: true
+                              path:
+                                description: The path and query. The default is /.
+                                type: string
+                              scheme:
+                                description: The default is HTTP. As in a probe, no certificate is checked.
+                                type: string
+                                enum:
+                                  - HTTP
+                                  - HTTPS
+                              method:
+                                description: The default is GET.
+                                type: string
+                                enum:
+                                  - GET
+                                  - POST
+                                  - PUT
+                                  - PATCH
+                                  - DELETE
+                                  - HEAD
+                              httpHeaders:
+                                description: Headers to send.
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      description: The name of the header.
+                                    value:
+                                      type: string
+                                      description: Its value. $(NAME) is taken from the agent's environment.
+                                  required:
+                                    - name
+                                    - value
+                              body:
+                                description: The body to send.
+                                type: string
+                            required:
+                              - port
+                        tcpSocket:
+                          description: TCP connections, opened and closed.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              host:
+                                description: The host to call. The default is the pod's own loopback.
+                                type: string
+                              port:
+                                description: A port number, or the name of a port of the pod.
+                                x-kubernetes-int-or-string: true
+                            required:
+                              - port
+                        signal:
+                          description: Signals. Pods created while there is one share their process namespace.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              process:
+                                type: string
+                                description: The name of the process. The topmost of that name gets the signal.
+                              signal:
+                                default: SIGHUP
+                                description: The signal.
+                                type: string
+                                enum:
+                                  - SIGHUP
+                                  - SIGUSR1
+                                  - SIGUSR2
+                                  - SIGINT
+                                  - SIGTERM
+                                  - SIGQUIT
+                                  - SIGWINCH
+                            required:
+                              - process
+                        exec:
+                          description: Commands.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              command:
+                                type: array
+                                items:
+                                  type: string
+                                description: The program and its arguments, run in the agent's container without a shell.
+                            required:
+                              - command
+                        timeoutSeconds:
+                          default: 30
+                          description: The limit for one try, and for check and verify.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                        failureThreshold:
+                          default: 3
+                          description: After this many rejections the app gets its previous files back, and the target has failed.
+                          type: integer
+                          minimum: 1
+                          maximum: 100
+                    check:
+                      description: Runs on the staged files, in $CMS_STAGED_PATH. If it fails, they are never published.
+                      type: object
+                      properties:
+                        command:
+                          type: array
+                          items:
+                            type: string
+                          description: The program and its arguments, run in the agent's container without a shell.
+                      required:
+                        - command
+                    verify:
+                      description: "For PostHook and HotUpdate: proof that the app took the files, polled up to timeoutSeconds."
+                      type: object
+                      properties:
+                        httpGet:
+                          description: A request that must succeed.
+                          type: object
+                          properties:
+                            host:
+                              description: The host to call. The default is the pod's own loopback.
+                              type: string
+                            port:
+                              description: A port number, or the name of a port of the pod.
+                              x-kubernetes-int-or-string: true
+                            path:
+                              description: The path and query. The default is /.
+                              type: string
+                            scheme:
+                              description: The default is HTTP. As in a probe, no certificate is checked.
+                              type: string
+                              enum:
+                                - HTTP
+                                - HTTPS
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - PATCH
+                                - DELETE
+                                - HEAD
+                            httpHeaders:
+                              description: Headers to send.
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    description: The name of the header.
+                                  value:
+                                    type: string
+                                    description: Its value. $(NAME) is taken from the agent's environment.
+                                required:
+                                  - name
+                                  - value
+                            body:
+                              description: The body to send.
+                              type: string
+                          required:
+                            - port
+                        exec:
+                          description: A command that must succeed.
+                          type: object
+                          properties:
+                            command:
+                              type: array
+                              items:
+                                type: string
+                              description: The program and its arguments, run in the agent's container without a shell.
+                          required:
+                            - command
+                        newWorkers:
+                          description: The signalled process must have started new children.
+                          type: boolean
+                        match:
+                          description: A regular expression on the body or output. $(CUSTOM_VERSION) and $(REVISION) stand for those of the target.
+                          type: string
+                        changed:
+                          description: The match must differ from before the update, as a reload counter does.
+                          type: boolean
+                    readiness:
+                      default: Converged
+                      description: After a failed target, Converged takes the pod out of service, and Serving leaves it on the last good revision.
+                      type: string
+                      enum:
+                        - Converged
+                        - Serving
+                    restart:
+                      description: How pods are drained and restarted.
+                      type: object
+                      properties:
+                        method:
+                          default: Auto
+                          description: For ReStart. Auto takes Image where it can, else ContainerRecreateRequest, else it evicts the pod.
+                          type: string
+                          enum:
+                            - Auto
+                            - Image
+                            - ContainerRecreateRequest
+                        gracePeriodSeconds:
+                          default: 5
+                          description: How long a drained pod is left alone once it is not Ready.
+                          type: integer
+                          minimum: 0
+                          maximum: 3600
+                lifecycle:
+                  description: Lets another party prepare each pod. The pod's state is in the label configmapset.kruise.io/state.
+                  type: object
+                  properties:
+                    inPlaceUpdate:
+                      description: Around an update in place. Afterwards the pod waits until all handlers are back.
+                      type: object
+                      properties:
+                        markPodNotReady:
+                          description: Take the pod out of service first.
+                          type: boolean
+                        labelsHandler:
+                          type: object
+                          additionalProperties:
+                            type: string
+                          description: The pod waits while it has any of these labels.
+                        finalizersHandler:
+                          description: The pod waits while it has any of these finalizers.
+                          type: array
+                          items:
+                            type: string
+                    preDelete:
+                      description: Before the controller evicts a pod.
+                      type: object
+                      properties:
+                        markPodNotReady:
+                          description: Take the pod out of service first.
+                          type: boolean
+                        labelsHandler:
+                          type: object
+                          additionalProperties:
+                            type: string
+                          description: The pod waits while it has any of these labels.
+                        finalizersHandler:
+                          description: The pod waits while it has any of these finalizers.
+                          type: array
+                          items:
+                            type: string
+                updateStrategy:
+                  description: How a new revision spreads over the pods.
+                  default: {}
+                  type: object
+                  properties:
+                    partition:
+                      default: 0
+                      description: "The pods of each group that stay on currentRevision: a number, or a percentage rounded up."
+                      x-kubernetes-int-or-string: true
+                    maxUnavailable:
+                      default: 1
+                      description: "The pods of each group that may be unavailable: a number, or a percentage rounded up. Never 0."
+                      x-kubernetes-int-or-string: true
+                    matchLabelKeys:
+                      description: Pods with equal values of these labels form a group.
+                      maxItems: 16
+                      type: array
+                      items:
+                        type: string
+                    paused:
+                      default: false
+                      description: Start no further pod. An automatic rollback still runs.
+                      type: boolean
+                    canarySoakSeconds:
+                      description: How long the first pod is watched before the rest follow. The default is what its probes need to report a failure; 0 turns the canary off.
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                    minReadySeconds:
+                      default: 0
+                      description: How long an updated pod must be Ready before it is available.
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                    progressDeadlineSeconds:
+                      default: 600
+                      description: How long one pod, gate or metric may hold up the rollout before the revision fails.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    failurePolicy:
+                      default: Rollback
+                      description: What happens to the updated pods when a revision fails.
+                      type: string
+                      enum:
+                        - Rollback
+                        - Pause
+                    rolloutPlan:
+                      description: Batches, gates and metrics. Without it there is one batch.
+                      type: object
+                      properties:
+                        rolloutBatches:
+                          description: The batches, in order.
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              replicas:
+                                description: "The batch's own size in each group: pods, or a percentage rounded up. The last batch takes the rest."
+                                x-kubernetes-int-or-string: true
+                              soakSeconds:
+                                description: How long the updated pods are watched once the batch is available.
+                                type: integer
+                                minimum: 0
+                                maximum: 2147483647
+                              batchRolloutWebhooks:
+                                description: Gates, asked in order, each until it agrees.
+                                maxItems: 16
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    type:
+                                      type: string
+                                      enum:
+                                        - pre-batch-rollout
+                                        - post-batch-rollout
+                                      description: Before the batch, or after its soak.
+                                    name:
+                                      type: string
+                                      description: The name of the gate, for status and Events.
+                                    url:
+                                      type: string
+                                      description: An http or https URL on a host in the chart's rollout.allowedWebhookHosts.
+                                    method:
+                                      default: POST
+                                      description: GET sends no body.
+                                      type: string
+                                      enum:
+                                        - POST
+                                        - PUT
+                                        - GET
+                                    expectedStatus:
+                                      description: The statuses that mean yes. The default is any 2xx.
+                                      type: array
+                                      items:
+                                        type: integer
+                                        minimum: 100
+                                        maximum: 599
+                                    metadata:
+                                      type: object
+                                      additionalProperties:
+                                        type: string
+                                      description: Passed on in the body.
+                                    timeoutSeconds:
+                                      default: 10
+                                      description: The limit for one call.
+                                      type: integer
+                                      minimum: 1
+                                      maximum: 300
+                                  required:
+                                    - type
+                                    - name
+                                    - url
+                        numBatches:
+                          description: "In place of rolloutBatches: an even split, with the remainder last."
+                          type: integer
+                          minimum: 1
+                          maximum: 100
+                        batchPartition:
+                          description: The index of the last batch to roll. The default is all. Lowering it undoes nothing.
+                          type: integer
+                          minimum: 0
+                          maximum: 2147483647
+                        rolloutWebhooks:
+                          description: Gates, asked in order, each until it agrees.
+                          maxItems: 16
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              type:
+                                type: string
+                                enum:
+                                  - initialize-rollout
+                                  - finalize-rollout
+                                description: Before the first batch, or after the last.
+                              name:
+                                type: string
+                                description: The name of the gate, for status and Events.
+                              url:
+                                type: string
+                                description: An http or https URL on a host in the chart's rollout.allowedWebhookHosts.
+                              method:
+                                default: POST
+                                description: GET sends no body.
+                                type: string
+                                enum:
+                                  - POST
+                                  - PUT
+                                  - GET
+                              expectedStatus:
+                                description: The statuses that mean yes. The default is any 2xx.
+                                type: array
+                                items:
+                                  type: integer
+                                  minimum: 100
+                                  maximum: 599
+                              metadata:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                                description: Passed on in the body.
+                              timeoutSeconds:
+                                default: 10
+                                description: The limit for one call.
+                                type: integer
+                                minimum: 1
+                                maximum: 300
+                            required:
+                              - type
+                              - name
+                              - url
+                        canaryMetric:
+                          description: Asked of the chart's Prometheus during every soak.
+                          maxItems: 16
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The name of the metric, for status and Events.
+                              query:
+                                type: string
+                                description: PromQL. $(UPDATED_PODS) is a regular expression for the updated pods, to be put in double quotes.
+                              metricsRange:
+                                type: object
+                                properties:
+                                  min:
+                                    description: The lowest good value. Quote a fraction.
+                                    x-kubernetes-int-or-string: true
+                                  max:
+                                    description: The highest good value. Quote a fraction.
+                                    x-kubernetes-int-or-string: true
+                                description: The range in which every sample must lie.
+                              intervalSeconds:
+                                default: 10
+                                description: The time between two queries.
+                                type: integer
+                                minimum: 1
+                                maximum: 2147483647
+                              failureLimit:
+                                default: 1
+                                description: The revision fails at this many results out of range in one soak.
+                                type: integer
+                                minimum: 1
+                                maximum: 2147483647
+                            required:
+                              - name
+                              - query
+                              - metricsRange
+                revisionHistoryLimit:
+                  default: 5
+                  description: How many revisions are kept. One in use is never pruned.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+              required:
+                - selector
+              description: The files, the pods that get them, and how a change rolls out.
+            status:
+              type: object
+              properties:
+                observedGeneration:
+                  description: The generation of the spec that this status speaks of.
+                  type: integer
+                  format: int64
+                observedSources:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: The resourceVersion of each ConfigMap that the content was read from, by namespace/name; empty where it is absent.
+                currentRevision:
+                  description: The last revision that completed.
+                  type: string
+                updateRevision:
+                  description: The revision that the spec asks for.
+                  type: string
+                currentCustomVersion:
+                  description: The alias of currentRevision.
+                  type: string
+                updateCustomVersion:
+                  description: The alias of updateRevision.
+                  type: string
+                startRevision:
+                  description: The revision that a new pod starts on.
+                  type: string
+                replicas:
+                  description: Matching pods, except those that are terminating or run to completion.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                readyReplicas:
+                  description: Those that are Ready.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                availableReplicas:
+                  description: Those that have confirmed their target, are Normal, and have been Ready for minReadySeconds.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                updatedReplicas:
+                  description: Those that have confirmed updateRevision.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                updatedReadyReplicas:
+                  description: Those that have confirmed updateRevision and are Ready.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                verifiedReplicas:
+                  description: Those for which verify proved that the app took updateRevision. To the other updated pods it was only delivered.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                expectedUpdatedReplicas:
+                  description: How many pods the partition lets through, summed over the groups.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                uninjectedReplicas:
+                  description: Matching pods that have no agent.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                unreachableReplicas:
+                  description: Pods that are unscheduled or on a dead node.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                rollingState:
+                  description: The state of the rollout.
+                  type: string
+                  enum:
+                    - initializing
+                    - rollingInBatches
+                    - finalising
+                    - rolloutSucceed
+                    - rolloutFailing
+                    - rolloutFailed
+                currentBatch:
+                  description: The index of the batch that is rolling, or that rolled last.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                rollout:
+                  description: The controller's memory of the rollout, from which any replica can go on.
+                  type: object
+                  properties:
+                    attempt:
+                      type: string
+                      description: A hash of the revision, the effect and the retry annotation. A new one starts afresh.
+                    stage:
+                      type: string
+                      enum:
+                        - Initializing
+                        - BeforeBatch
+                        - Rolling
+                        - Soaking
+                        - AfterBatch
+                        - BetweenBatches
+                        - Finalizing
+                        - Complete
+                      description: Where in the plan the rollout is.
+                    batch:
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                      description: The batch that the stage belongs to.
+                    gatesPassed:
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                      description: How many gates of this stage have agreed.
+                    gateSince:
+                      type: string
+                      description: When the present gate was first asked.
+                      format: date-time
+                    soak:
+                      description: The batch's soak.
+                      type: object
+                      properties:
+                        since:
+                          type: string
+                          description: When the soak began.
+                          format: date-time
+                        metrics:
+                          description: What the metrics have said.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The name of the metric.
+                              at:
+                                type: string
+                                description: When it was last asked.
+                                format: date-time
+                              passed:
+                                type: boolean
+                                description: Whether that answer was in range.
+                              failures:
+                                type: integer
+                                minimum: 0
+                                maximum: 2147483647
+                                description: How many answers were out of range.
+                              detail:
+                                type: string
+                                description: That answer, for people.
+                            required:
+                              - name
+                              - at
+                              - passed
+                              - failures
+                              - detail
+                      required:
+                        - since
+                    canary:
+                      type: object
+                      properties:
+                        pod:
+                          description: Its name.
+                          type: string
+                        uid:
+                          description: Its UID.
+                          type: string
+                        soak:
+                          description: Its soak.
+                          type: object
+                          properties:
+                            since:
+                              type: string
+                              description: When the soak began.
+                              format: date-time
+                            metrics:
+                              description: What the metrics have said.
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    description: The name of the metric.
+                                  at:
+                                    type: string
+                                    description: When it was last asked.
+                                    format: date-time
+                                  passed:
+                                    type: boolean
+                                    description: Whether that answer was in range.
+                                  failures:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 2147483647
+                                    description: How many answers were out of range.
+                                  detail:
+                                    type: string
+                                    description: That answer, for people.
+                                required:
+                                  - name
+                                  - at
+                                  - passed
+                                  - failures
+                                  - detail
+                          required:
+                            - since
+                        passed:
+                          type: boolean
+                          description: Whether the rest may follow.
+                      required:
+                        - passed
+                      description: The pod that goes first.
+                    failure:
+                      description: Why updateRevision failed.
+                      type: object
+                      properties:
+                        reason:
+                          type: string
+                          description: The cause, as one word.
+                        message:
+                          type: string
+                          description: The cause, for people.
+                      required:
+                        - reason
+                        - message
+                    abort:
+                      description: The value of the abort annotation that has been acted on.
+                      type: string
+                    successors:
+                      description: Evicted pods that have not been replaced yet.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          pod:
+                            type: string
+                            description: The name of the evicted pod.
+                          uid:
+                            type: string
+                            description: Its UID.
+                          group:
+                            type: string
+                            description: Its group.
+                          owner:
+                            type: object
+                            properties:
+                              apiVersion:
+                                type: string
+                                description: The owner's API version.
+                              kind:
+                                type: string
+                                description: The owner's kind.
+                              name:
+                                type: string
+                                description: The owner's name.
+                              uid:
+                                type: string
+                                description: The owner's UID.
+                            required:
+                              - apiVersion
+                              - kind
+                              - name
+                              - uid
+                            description: What will replace it.
+                          siblings:
+                            type: integer
+                            minimum: 0
+                            maximum: 2147483647
+                            description: How many pods the owner had.
+                          revision:
+                            type: string
+                            description: The revision that its successor is to get.
+                          wasHealthy:
+                            type: boolean
+                            description: Whether it was available.
+                          since:
+                            type: string
+                            description: When it was taken out of service.
+                            format: date-time
+                        required:
+                          - pod
+                          - uid
+                          - group
+                          - owner
+                          - siblings
+                          - revision
+                          - wasHealthy
+                          - since
+                  required:
+                    - attempt
+                    - stage
+                    - batch
+                    - gatesPassed
+                    - canary
+                conditions:
+                  description: Ready means that the spec is met, which includes resting at a partition.
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        description: Ready, Reconciling, Stalled or Injected.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        description: Whether it holds.
+                      reason:
+                        type: string
+                        description: The cause, as one word.
+                      message:
+                        type: string
+                        description: The cause, for people.
+                      observedGeneration:
+                        description: The generation of the spec that it speaks of.
+                        type: integer
+                        format: int64
+                      lastTransitionTime:
+                        type: string
+                        description: When status last changed.
+                        format: date-time
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+              description: What the pods have confirmed, and what the rollout is waiting for.
+              default:
+                observedGeneration: -1

@@ -1,0 +1,71 @@
+{{/* A cluster has one control plane, since it has one CRD. So the name does not depend on the release's. */}}
+{{- define "configmapset.name" -}}
+configmapset
+{{- end }}
+
+{{- define "configmapset.selectorLabels" -}}
+app.kubernetes.io/name: configmapset
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "configmapset.labels" -}}
+{{ include "configmapset.selectorLabels" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
+{{- end }}
+
+{{/* Takes a list of the root context and an image's values. */}}
+{{- define "configmapset.image" -}}
+{{- $root := first . }}
+{{- $image := last . }}
+{{- $repository := list (trimSuffix "/" $root.Values.image.registry) $image.repository | compact | join "/" }}
+{{- printf "%s:%v" $repository ($image.tag | default $root.Chart.AppVersion) }}
+{{- end }}
+
+{{/* The controller's CMS_SETTINGS. */}}
+{{- define "configmapset.settings" -}}
+name: {{ include "configmapset.name" . }}
+namespace: {{ .Release.Namespace | quote }}
+namespaces: {{ toJson .Values.namespaces }}
+certManager: {{ .Values.certManager.enabled }}
+allowedWebhookHosts: {{ toJson .Values.rollout.allowedWebhookHosts }}
+{{- with .Values.prometheus.url }}
+prometheusUrl: {{ quote . }}
+{{- end }}
+triggers: {{ toJson .Values.triggers }}
+agent:
+  image: {{ include "configmapset.image" (list . .Values.agent.image) | quote }}
+  imagePullPolicy: {{ .Values.image.pullPolicy }}
+  imagePullSecrets: {{ toJson .Values.agent.imagePullSecrets }}
+  resources: {{ toJson (.Values.agent.resources | default dict) }}
+  {{- with .Values.agent.configMapName }}
+  configMapName: {{ quote . }}
+  {{- end }}
+  {{- with .Values.agent.sidecarSetRef }}
+  sidecarSetRef: {{ toJson . }}
+  {{- end }}
+{{- end }}
+
+{{/* What all webhooks share. Takes a list of the root context and the path. The CA bundle is left to whoever issues it. */}}
+{{- define "configmapset.webhook" -}}
+{{- $root := first . -}}
+name: {{ last . }}.configmapset.kruise.io
+admissionReviewVersions: [v1]
+sideEffects: None
+failurePolicy: Fail
+timeoutSeconds: 10
+clientConfig:
+  service:
+    name: {{ include "configmapset.name" $root }}-webhook
+    namespace: {{ $root.Release.Namespace | quote }}
+    path: /{{ last . }}
+{{- end }}
+
+{{- define "configmapset.servedNamespaces" -}}
+{{- with .Values.namespaces -}}
+namespaceSelector:
+  matchExpressions:
+    - {key: kubernetes.io/metadata.name, operator: In, values: {{ toJson . }}}
+{{- end }}
+{{- end }}

@@ -1,0 +1,82 @@
+{{- $name := include "configmapset.name" . -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "configmapset.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels: {{- include "configmapset.labels" . | nindent 4 }}
+rules:
+  # `patch` is for the finalizer.
+  - {apiGroups: [apps.kruise.io], resources: [configmapsets], verbs: [get, list, watch, patch]}
+  - {apiGroups: [apps.kruise.io], resources: [configmapsets/status], verbs: [patch]}
+  # History, and the hubs and sources.
+  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [''], resources: [configmaps], verbs: [get, list, watch, create, update, delete]}
+  # `delete` is for a pod that is down already, and that a broken disruption budget would keep from its fix.
+  - {apiGroups: [''], resources: [pods], verbs: [get, list, watch, patch, delete]}
+  - {apiGroups: [''], resources: [pods/eviction], verbs: [create]}
+  # An agent's status, where the network forbids asking it.
+  - {apiGroups: [''], resources: [pods/log], verbs: [get]}
+  - {apiGroups: [''], resources: [nodes], verbs: [list, watch]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
+  - {apiGroups: [''], resources: [events], verbs: [create, patch]}
+  # Whether a pod is on its way out, and whether an evicted one will be replaced.
+  - {apiGroups: [''], resources: [namespaces], verbs: [get]}
+  - {apiGroups: [apps], resources: [replicasets], verbs: [get]}
+  - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [get]}
+  # The same, and triggers.
+  - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [get, list, watch, patch]}
+  {{- if .Values.triggers.secrets }}
+  - {apiGroups: [''], resources: [secrets], verbs: [get, list, watch]}
+  {{- end }}
+  # Where OpenKruise is installed.
+  - {apiGroups: [apps.kruise.io], resources: [containerrecreaterequests], verbs: [get, create]}
+  - {apiGroups: [apps.kruise.io], resources: [sidecarsets], verbs: [get]}
+  {{- if not .Values.certManager.enabled }}
+  # The CA bundle.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [{{ $name }}]
+    verbs: [list, watch, patch]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}
+  labels: {{- include "configmapset.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "configmapset.labels" . | nindent 4 }}
+rules:
+  # Kubernetes cannot limit `create` to a name.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ $name }}], verbs: [get, update]}
+  - {apiGroups: [''], resources: [secrets], verbs: [create]}
+  - {apiGroups: [''], resources: [secrets], resourceNames: [{{ $name }}-key, {{ $name }}-tls], verbs: [list, watch]}
+  {{- if not .Values.certManager.enabled }}
+  - {apiGroups: [''], resources: [secrets], resourceNames: [{{ $name }}-tls], verbs: [patch]}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "configmapset.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}

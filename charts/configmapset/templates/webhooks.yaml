@@ -1,0 +1,57 @@
+{{- define "configmapset.webhookMetadata" -}}
+name: {{ include "configmapset.name" . }}
+labels: {{- include "configmapset.labels" . | nindent 2 }}
+{{- if .Values.certManager.enabled }}
+annotations:
+  cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/{{ include "configmapset.name" . }}
+{{- end }}
+{{- end -}}
+
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata: {{- include "configmapset.webhookMetadata" . | nindent 2 }}
+webhooks:
+  - {{- include "configmapset.webhook" (list . "inject-pod") | nindent 4 }}
+    {{- include "configmapset.servedNamespaces" . | nindent 4 }}
+    reinvocationPolicy: IfNeeded
+    rules:
+      - {apiGroups: [''], apiVersions: [v1], resources: [pods], operations: [CREATE], scope: Namespaced}
+    # The API server judges this itself, so other pods are created as usual while the controller is down.
+    matchConditions:
+      - name: opted-in
+        expression: >-
+          object.metadata.?annotations[?'apps.kruise.io/configmapset-enabled'].orValue('') in ['true', 'optional']
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {{- include "configmapset.webhookMetadata" . | nindent 2 }}
+webhooks:
+  - {{- include "configmapset.webhook" (list . "check-pod") | nindent 4 }}
+    {{- include "configmapset.servedNamespaces" . | nindent 4 }}
+    rules:
+      - {apiGroups: [''], apiVersions: [v1], resources: [pods], operations: [CREATE], scope: Namespaced}
+    matchConditions:
+      - name: lacks-a-container
+        expression: object.metadata.?annotations[?'configmapset.kruise.io/incomplete'].hasValue()
+  - {{- include "configmapset.webhook" (list . "check-set") | nindent 4 }}
+    rules:
+      - apiGroups: [apps.kruise.io]
+        apiVersions: [v1alpha1]
+        resources: [configmapsets]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+    # Annotations and finalizers can be changed while the controller is down.
+    matchConditions:
+      - name: changes-the-spec
+        expression: oldObject == null || object.metadata.generation != oldObject.metadata.generation
+  - {{- include "configmapset.webhook" (list . "check-deletion") | nindent 4 }}
+    {{- include "configmapset.servedNamespaces" . | nindent 4 }}
+    rules:
+      - apiGroups: [apps.kruise.io]
+        apiVersions: [v1alpha1]
+        resources: [configmapsets]
+        operations: [DELETE]
+        scope: Namespaced
+    matchConditions:
+      - name: not-allowed-by-annotation
+        expression: oldObject.metadata.?annotations[?'configmapset.kruise.io/allow-delete'].orValue('') != 'true'

@@ -1,0 +1,75 @@
+image:
+  # Where both images are, such as registry.example.com/platform. Empty: the repositories are used as they stand.
+  registry: ''
+  pullPolicy: IfNotPresent
+
+# The namespaces to serve. Empty: all.
+namespaces: []
+
+controller:
+  image:
+    repository: configmapset-controller
+    # Empty: the chart's appVersion.
+    tag: ''
+  imagePullSecrets: []
+  # Every replica answers admission, and one leads. With a single one, opted-in pods cannot be created while it restarts.
+  replicas: 2
+  logLevel: info
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    # Checking a schema may take two threads of 192 MiB beside the caches.
+    limits: {memory: 1Gi}
+  podDisruptionBudget:
+    enabled: true
+  podLabels: {}
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  # Empty: the replicas prefer different nodes.
+  affinity: {}
+  topologySpreadConstraints: []
+  priorityClassName: ''
+  # For clusters whose API server cannot reach pod IPs. The ports below must then be free on the nodes.
+  hostNetwork: false
+  webhookPort: 9443
+  metricsPort: 8080
+
+# What is injected where a set has no reloadSidecarConfig. A change reaches only pods created after it.
+agent:
+  image:
+    repository: configmapset-agent
+    tag: ''
+  # Added to each injected pod, so they must exist in its namespace.
+  imagePullSecrets: []
+  resources:
+    requests: {cpu: 5m, memory: 32Mi}
+    limits: {cpu: 500m, memory: 64Mi}
+  # The default for sidecar type `custom`: a ConfigMap in the release's namespace.
+  configMapName: ''
+  # The default for sidecar type `sidecarset`: {name, containerName}.
+  sidecarSetRef: {}
+
+rollout:
+  # The hosts that gates may call: host, host:port or *.domain. Empty: gates are refused.
+  allowedWebhookHosts: []
+
+prometheus:
+  # Where canaryMetric is asked. Empty: canaryMetric is refused.
+  url: ''
+
+triggers:
+  # Lets the controller read every Secret in the cluster.
+  secrets: false
+  # Also honour the annotations of Stakater Reloader.
+  reloaderAnnotations: false
+  restartsPerMinute: 60
+
+certManager:
+  # Let cert-manager issue the webhook's certificate. Otherwise the controller makes and renews its own.
+  enabled: false
+  # Empty: a self-signed CA that the chart sets up.
+  issuerRef: {}
+
+rbac:
+  # Give the view, edit and admin roles their usual rights on ConfigMapSets.
+  aggregate: true
