@@ -20,7 +20,7 @@ export interface WorkloadOptions extends PodOptions {
 
 /** Where the nginx of `nginxDeployment` expects `nginx.conf`. */
 export const NGINX_CONFIG_DIR = '/etc/nginx';
-const NGINX_PORT = 8080;
+export const NGINX_PORT = 8080;
 
 /** An idle busybox that ends at once when told to. It also serves as the template of a Job or a StatefulSet. */
 export function podTemplate(name: string, options: PodOptions = {}): PodTemplate {

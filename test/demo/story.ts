@@ -1,0 +1,83 @@
+import { styleText } from 'node:util';
+import type { ConfigMapSet } from '@configmapset/api';
+import type { Pod } from '@configmapset/kube';
+import { eventually } from '../cluster/index.ts';
+import { NGINX_CONFIG_DIR, NGINX_PORT, nginxConfig, nginxDeployment } from '../support/manifests.ts';
+import { restartCount } from '../support/pods.ts';
+import { configMapSet } from '../support/sets.ts';
+import type { Stage } from './stage.ts';
+
+const NAME = 'web';
+const PODS = 5;
+
+function webSet(version: string, config: string, partition = 0): object {
+  return configMapSet(NAME, {
+    customVersion: version,
+    data: { 'nginx.conf': config },
+    containers: [{ name: 'main', mountPath: NGINX_CONFIG_DIR }],
+    effectPolicy: {
+      type: 'PostHook',
+      postHook: { signal: [{ process: 'nginx' }], timeoutSeconds: 5 },
+      verify: { newWorkers: true },
+    },
+    updateStrategy: { partition, canarySoakSeconds: 2 },
+  });
+}
+
+/** Each act checks what the pods really serve, so a demo that exits 0 has shown what it says. */
+export async function tellStory(stage: Stage, image: string): Promise<void> {
+  const [one, two] = ['hello from v1', 'hello from v2'];
+
+  heading(`Starting ${PODS} nginx pods on config v1`);
+  await stage.apply(webSet('v1', nginxConfig(one)));
+  await stage.apply(nginxDeployment(NAME, { replicas: PODS, container: { image } }));
+  await stage.kubectl(['rollout', 'status', `deployment/${NAME}`, '--timeout=5m']);
+  await showAnswers(stage, { [one]: PODS });
+
+  heading(`Config v2, on a canary first (partition: ${PODS - 1})`);
+  const canary = await change(stage, webSet('v2', nginxConfig(two), PODS - 1), true);
+  await showAnswers(stage, { [one]: PODS - 1, [two]: 1 });
+
+  heading('Config v2 everywhere (partition: 0)');
+  const rest = await change(stage, webSet('v2', nginxConfig(two)), true);
+  await showAnswers(stage, { [two]: PODS });
+
+  heading('Config v3 has a typo. nginx takes the signal without a word, and would die at its next start');
+  await change(stage, webSet('v3', nginxConfig('hello from v3').replace('listen', 'lisen')), false);
+  await eventually(async () => {
+    const { status } = JSON.parse(await stage.kubectl(['get', 'configmapset', NAME, '--output=json'])) as ConfigMapSet;
+    return status?.rollingState === 'rolloutFailed' && status.availableReplicas === PODS;
+  });
+  await showAnswers(stage, { [two]: PODS });
+
+  heading('Done');
+  console.log(`v2 took ${canary} s on the canary, with its soak of 2 s, and ${rest} s on the other ${PODS - 1} pods.`);
+  console.log('v3 reached one pod and was taken back. No pod was restarted.\n');
+}
+
+/** Returns the seconds from the edit until the live view had seen the end. */
+async function change(stage: Stage, set: object, shouldSucceed: boolean): Promise<string> {
+  await stage.apply(set);
+  const startedAt = performance.now();
+  if ((await stage.watch(NAME)) !== shouldSucceed) throw new Error('The rollout did not end as it should have.');
+  return ((performance.now() - startedAt) / 1000).toFixed(1);
+}
+
+async function showAnswers(stage: Stage, expected: Record<string, number>): Promise<void> {
+  const { items } = JSON.parse(await stage.kubectl(['get', 'pods', '--output=json'])) as { items: Pod[] };
+  const answers = await Promise.all(items.map(({ metadata }) => stage.request(metadata.name, NGINX_PORT)));
+  console.log('\nWhat each pod answers:');
+  items.forEach((pod, index) =>
+    console.log(`  ${pod.metadata.name}  "${answers[index]}"  restarts: ${restartCount(pod)}`),
+  );
+
+  const isRight = Object.entries(expected).every(
+    ([body, count]) => answers.filter((each) => each === body).length === count,
+  );
+  if (!isRight || items.some((pod) => restartCount(pod) > 0))
+    throw new Error('That is not what the pods should answer.');
+}
+
+function heading(text: string): void {
+  console.log(`\n${styleText('bold', `== ${text}`)}`);
+}
