@@ -15,6 +15,7 @@ const { outputFiles } = await build({
   bundle: true,
   platform: 'node',
   target: given.length > 0 ? 'node20' : 'node24',
+  alias: given.length > 0 ? { undici: './scripts/no-undici.js' } : {},
   format: 'esm',
   // What `await import()` names stays in a chunk of its own, and takes no memory until it is used.
   splitting: true,

@@ -31,7 +31,7 @@ export async function doctor(session: Session, subject: string | undefined): Pro
 
   if (options.output) terminal.printData(sections, options.output);
   else {
-    const { paint, columns } = terminal;
+    const { paint, columns } = terminal.canvas;
     const lines = harmless(sections).flatMap((section) => [
       paint('bold', section.subject),
       ...section.findings.flatMap(({ level, message, advice }) => [

@@ -53,7 +53,7 @@ export async function list(session: Session, options: ListOptions): Promise<Exit
     const head = ['NAMESPACE', 'NAME', 'STATE', 'REVISION', 'UPDATED', 'AVAILABLE', 'AGE', 'MESSAGE'];
     const lines = table([head, ...rows].map((row) => row.slice(options.allNamespaces ? 0 : 1)));
     // Only the message gives way to a narrow screen.
-    const width = Math.max(terminal.columns, lines[0]?.length ?? 0);
+    const width = Math.max(terminal.canvas.columns, lines[0]?.length ?? 0);
     terminal.print(lines.map((row) => truncate(row, width)));
   }
   return EXIT.ok;

@@ -28,7 +28,7 @@ export async function status(session: Session, name: string, options: StatusOpti
     for (const caveat of caveats) terminal.remark(`Warning: ${caveat}`);
     terminal.printData(overview, global.output);
   } else {
-    const canvas = { columns: terminal.columns, rows: Infinity, paint: terminal.paint };
+    const canvas = { ...terminal.canvas, rows: Infinity };
     terminal.print(statusView({ overview, caveats }, canvas, Date.now(), options.all));
   }
   return outcomeOf(standing.state) === 'failure' || standing.state === 'RollingBack' ? EXIT.no : EXIT.ok;
@@ -69,11 +69,11 @@ function liveDisplay({ terminal }: Session, all = false): Display {
   const redraw = createLogUpdate(terminal.streams.stdout);
   let last: Frame | undefined;
   return {
-    show: (frame) => redraw(statusView((last = frame), terminal, Date.now()).join('\n')),
+    show: (frame) => redraw(statusView((last = frame), terminal.canvas, Date.now()).join('\n')),
     close: () => {
       if (all) redraw.clear();
       redraw.done();
-      if (all && last) terminal.print(statusView(last, terminal, Date.now(), true));
+      if (all && last) terminal.print(statusView(last, terminal.canvas, Date.now(), true));
     },
   };
 }

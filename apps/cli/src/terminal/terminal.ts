@@ -24,7 +24,7 @@ export interface Canvas {
 export const colored: Paint = (style, text) => text && styleText(style, text, { validateStream: false });
 export const plain: Paint = (_style, text) => text;
 
-export class Terminal implements Canvas {
+export class Terminal {
   readonly streams: Streams;
   /** It can be redrawn. */
   readonly isLive: boolean;
@@ -38,12 +38,16 @@ export class Terminal implements Canvas {
     this.paint = wanted && !env.NO_COLOR ? colored : plain;
   }
 
-  get columns(): number {
-    return this.isLive ? this.streams.stdout.columns || 80 : Infinity;
-  }
-
-  get rows(): number {
-    return this.isLive ? this.streams.stdout.rows || 24 : Infinity;
+  /** As it is now: a window can be resized. */
+  get canvas(): Canvas {
+    const {
+      isLive,
+      paint,
+      streams: { stdout },
+    } = this;
+    return isLive
+      ? { columns: stdout.columns || 80, rows: stdout.rows || 24, paint }
+      : { columns: Infinity, rows: Infinity, paint };
   }
 
   /** The lines go out as they are: foreign text in them must have been made harmless. */

@@ -56,7 +56,7 @@ export function eachPod(
     paint('dim', heading),
     ...pods.flatMap(({ error }, index) => [
       rows[index] ?? '',
-      ...(error ? hang('  └ ', paint('red', error), columns, Number.isFinite(columns) ? 2 : Infinity) : []),
+      ...(error ? hang('  └ ', paint('red', error), columns, 2) : []),
     ]),
   ];
 }
@@ -82,15 +82,17 @@ export function podSummary(pods: readonly PodRow[], overview: Overview, canvas: 
     GAP,
   );
   const namesAt = heading.indexOf('NAMES');
-  const draw = (maxErrors: number): string[] =>
+  const draw = (maxErrors: number, linesEach: number): string[] =>
     kinds.flatMap(({ members }, index) => {
       const row = rows[index] ?? '';
       const names = someNames(members, columns - namesAt);
-      return [row + ' '.repeat(namesAt - stringWidth(row)) + names, ...errorLines(members, maxErrors, canvas)];
+      return [
+        row + ' '.repeat(namesAt - stringWidth(row)) + names,
+        ...errorLines(members, maxErrors, linesEach, canvas),
+      ];
     });
 
-  let lines = draw(MAX_ERRORS);
-  if (lines.length >= room) lines = draw(1);
+  const lines = [draw(MAX_ERRORS, 2), draw(MAX_ERRORS, 1)].find(({ length }) => length < room) ?? draw(1, 1);
   if (lines.length >= room)
     lines.splice(Math.max(1, room - 2), Infinity, paint('dim', '       … and more: --all lists every pod'));
   return [paint('dim', heading), ...lines];
@@ -98,21 +100,21 @@ export function podSummary(pods: readonly PodRow[], overview: Overview, canvas: 
 
 function someNames(pods: readonly PodRow[], width: number): string {
   const names = pods.slice(0, MAX_NAMES).map(({ name }) => name);
-  const more = (): string => (pods.length > names.length ? ` +${pods.length - names.length}` : '');
-  while (names.length > 1 && stringWidth(names.join(' ') + more()) > width) names.pop();
-  return truncate(names.join(' '), Math.max(8, width - more().length), 'middle') + more();
+  const more = (): string => (pods.length > names.length ? `  +${pods.length - names.length}` : '');
+  while (names.length > 1 && stringWidth(names.join('  ') + more()) > width) names.pop();
+  return truncate(names.join('  '), Math.max(8, width - more().length), 'middle') + more();
 }
 
-function errorLines(pods: readonly PodRow[], max: number, { columns, paint }: Canvas): string[] {
+function errorLines(pods: readonly PodRow[], max: number, linesEach: number, { columns, paint }: Canvas): string[] {
   const errors = [
     ...Map.groupBy(
       pods.filter(({ error }) => error),
       ({ error }) => error,
     ),
   ].sort(([, a], [, b]) => b.length - a.length);
-  return errors.slice(0, max).map(([error = '', { length }], index) => {
+  return errors.slice(0, max).flatMap(([error = '', { length }], index) => {
     const share = length < pods.length ? `${length}× ` : '';
-    const more = index === max - 1 && errors.length > max ? ` (+${errors.length - max} other errors)` : '';
-    return `       └ ${paint('red', truncate(share + error, Math.max(10, columns - 9 - more.length)))}${paint('dim', more)}`;
+    const more = index === max - 1 && errors.length > max ? `1 of ${errors.length - index} errors: ` : '';
+    return hang('       └ ', paint('red', more + share + error), columns, linesEach);
   });
 }

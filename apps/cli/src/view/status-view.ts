@@ -144,7 +144,7 @@ function stepLines(steps: readonly StepRow[], { columns, paint }: Canvas): strin
   const later = steps.length - from - 2;
   return flow(
     [
-      ...(from > 0 ? [marked(LOOKS.good, `${from} done`, paint)] : []),
+      ...(from > 0 ? [marked(LOOKS.good, `${plural(from, 'step')} done`, paint)] : []),
       ...chips(false).slice(from, from + 2),
       ...(later > 0 ? [paint('dim', `… ${later} more`)] : []),
     ],

@@ -1,0 +1,127 @@
+import { ABORT_ANNOTATION, RETRY_ANNOTATION } from '@configmapset/api';
+import { failure } from '@configmapset/kube/testing';
+import { expect, test } from 'vitest';
+import { mockCluster, start } from '../testing/cli.ts';
+import { fleetOf, NEW, setThatIs } from '../testing/fleet.ts';
+
+const complete = (options) => setThatIs('Ready', 'Complete', 'all done', options);
+const rolling = (options) => setThatIs('Reconciling', 'Progressing', 'under way', options);
+const failed = (rollingState = 'rolloutFailed') =>
+  setThatIs('Stalled', 'TargetFailed', 'it failed', {
+    rollout: { failure: { reason: 'TargetFailed', message: '' } },
+    status: { rollingState },
+  });
+const withMetadata = (set, metadata) => ({ ...set, metadata: { ...set.metadata, ...metadata } });
+const source = (resourceVersion) => [{ metadata: { name: 'source', resourceVersion } }];
+const seenSource = (version) => ({ status: { observedSources: { 'team/source': version } } });
+
+async function watching(world, until) {
+  const cluster = await mockCluster(world);
+  const watch = start('status web --watch', cluster);
+  await expect.poll(watch.stdout).toContain(until);
+  return { ...cluster, ...watch };
+}
+
+test('a piped watch prints a plain line for each change, and exits 0 on success', async () => {
+  const { update, done } = await watching({ set: rolling() }, 'under way');
+  update(complete());
+  expect(await done).toEqual({ code: 0, stdout: 'Progressing: under way\nComplete: all done\n', stderr: '' });
+});
+
+test.each([
+  ['the latest spec', { set: withMetadata(complete(), { generation: 3 }) }],
+  ['the edit of ConfigMap team/source', { set: complete(seenSource('5')), configMaps: source('6') }],
+  ['the edit of ConfigMap team/source', { set: complete(seenSource('')), configMaps: source('6') }],
+  ['the edit of ConfigMap team/source', { set: complete(seenSource('5')) }],
+  [ABORT_ANNOTATION, { set: setThatIs('Ready', 'AtPartition', '', { annotations: { [ABORT_ANNOTATION]: NEW } }) }],
+])('a success from before %s is not reported', async (change, world) => {
+  const { update, done } = await watching(world, change);
+  update(failed());
+  expect(await done).toMatchObject({ code: 1, stderr: 'error: it failed\n' });
+});
+
+test('an edit of a source that changes no file succeeds once the controller has seen it', async () => {
+  const { update, done } = await watching({ set: complete(seenSource('5')), configMaps: source('6') }, 'Pending');
+  update(complete(seenSource('6')));
+  expect((await done).code).toBe(0);
+});
+
+test('a failure from before a retry is not reported', async () => {
+  const set = withMetadata(failed(), { annotations: { [RETRY_ANNOTATION]: 'now' } });
+  const { update, done } = await watching({ set }, RETRY_ANNOTATION);
+  update(complete());
+  expect((await done).code).toBe(0);
+});
+
+test('a watch sees a rollback through, and then exits 1', async () => {
+  const { update, done } = await watching({ set: failed('rolloutFailing') }, 'RollingBack');
+  update(failed());
+  expect(await done).toMatchObject({ code: 1, stdout: 'RollingBack: it failed\nFailed: it failed\n' });
+});
+
+test('a time-out exits 3 and says what was awaited', async () => {
+  const { cms } = await mockCluster({ set: setThatIs('Paused', 'Paused', 'the rollout is paused') });
+  expect(await cms('status web --timeout 1ms')).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/^error: timed out after 1s: the rollout is paused\n$/),
+  });
+});
+
+test('a watch ends with an error when its set is deleted', async () => {
+  const { update, done } = await watching({ set: rolling() }, 'under way');
+  update(undefined);
+  expect(await done).toMatchObject({ code: 2, stderr: 'error: ConfigMapSet web was deleted\n' });
+});
+
+test('a watch outlasts an outage of the API server', async () => {
+  let refusals = 0;
+  const intercept = ({ path }) =>
+    path.endsWith('/source') && refusals++ < 4 ? failure(503, 'ServiceUnavailable') : undefined;
+  const { cms } = await mockCluster({ set: complete(seenSource('5')), configMaps: source('5'), intercept });
+  expect(await cms('status web --watch')).toMatchObject({ code: 0, stderr: expect.stringContaining('trying again') });
+});
+
+test('a user who may only get the set still learns the outcome, and what was not checked', async () => {
+  const intercept = ({ path }) => (path.endsWith('/configmapsets/web') ? undefined : failure(403, 'Forbidden'));
+  const { update, done } = await watching({ set: rolling(), intercept }, 'under way');
+  update(complete(seenSource('5')));
+  expect(await done).toMatchObject({ code: 0, stderr: expect.stringContaining('may not read ConfigMap team/source') });
+});
+
+test('a terminal gets colour unless NO_COLOR is set, and a pipe never does', async () => {
+  const { cms } = await mockCluster({ set: complete(), pods: fleetOf([2, { revision: NEW }]) });
+  expect((await cms('status web', { tty: true })).stdout).toContain('\u001b[32m');
+  expect((await cms('status web', { tty: true, env: { NO_COLOR: '1' } })).stdout).not.toContain('\u001b');
+  expect((await cms('status cms/web')).stdout).not.toContain('\u001b');
+});
+
+test.each([
+  'status web',
+  'status web -w',
+  'status web -o json',
+  'status web -o yaml',
+  'list',
+  'list -ojson',
+  'doctor web',
+])('%s shows control characters from sets and pods as text', async (commandLine) => {
+  const text = 'a\u001b]0;title\u0007\u009b2Jz';
+  const set = setThatIs('Stalled', 'Invalid', text, { status: { updateCustomVersion: text } });
+  const { cms } = await mockCluster({ set, pods: fleetOf([1, { step: 'Failed', error: text }]) });
+  const { stdout, stderr } = await cms(commandLine);
+  expect(stdout).toContain('\\u009b2Jz');
+  expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
+});
+
+test.each([
+  ['status nope', {}, 'there is no ConfigMapSet nope in namespace team'],
+  ['status web', { intercept: () => failure(404, 'NotFound') }, 'install the configmapset chart'],
+  ['list -A', { intercept: () => failure(403, 'Forbidden') }, 'cannot list configmapsets: Forbidden'],
+  ['status web --timeout soon', {}, 'Give a duration'],
+  ['status web -o=xml', {}, 'json, yaml'],
+  ['staus web', {}, 'Did you mean status?'],
+])('%s fails with one line', async (commandLine, world, message) => {
+  const { code, stdout, stderr } = await (await mockCluster(world)).cms(commandLine);
+  expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
+  expect(stderr).toMatch(/^error: .*\n$/);
+  expect(stderr).toContain(message);
+});
