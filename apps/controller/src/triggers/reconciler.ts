@@ -19,7 +19,8 @@ import {
 } from '@configmapset/core/triggers';
 import { type Informer, isApiError, isRefusal } from '@configmapset/kube';
 import type { TriggerContext } from './context.ts';
-import { dateRollout, type WorkloadKind } from './kinds.ts';
+import { dateRollout } from './date-rollout.ts';
+import type { WorkloadKind } from './kinds.ts';
 import { Reporter } from './reporter.ts';
 import type { Sources } from './sources.ts';
 
@@ -100,7 +101,7 @@ export class Reconciler {
     const observation = await this.#observe(workload, rollout, true, signal);
     const plan = planTriggers(observation, this.#memory, Date.now());
     if (!plan.needsRollout || rollout) return plan;
-    const dated = await dateRollout(this.#around.context.client, this.#around.kind, workload, signal);
+    const dated = await dateRollout(this.#around.context, this.#around.kind, workload, signal);
     return planTriggers({ ...observation, rollout: dated }, this.#memory, Date.now());
   }
 

@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Pacer } from './pacer.ts';
 
-test('all who ask get a turn, and no stretch of time holds more than the burst and the rate allow', () => {
+test('all who ask get a turn, and no stretch of time holds more than the burst and the rate allow', async () => {
   const arrivals = fc.array(fc.nat(20_000), { maxLength: 30, size: 'max' });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 200 }), arrivals, (perMinute, arrivals) => {
       const pacer = new Pacer(perMinute);
       const asking = arrivals.map((at, index) => ({ at, key: String(index) }));

@@ -16,7 +16,7 @@ const running = (annotations = AUTO) =>
 const lastMessage = ({ notes }) => notes.at(-1)?.message;
 const removeRecord = ({ metadata }) => delete metadata.annotations[RECORD_ANNOTATION];
 
-test('each real change makes exactly one rollout, whatever else happens around it', () => {
+test('each real change makes exactly one rollout, whatever else happens around it', async () => {
   const noises = {
     none: () => {},
     leader: (web) => web.start(),
@@ -32,7 +32,7 @@ test('each real change makes exactly one rollout, whatever else happens around i
     down: fc.boolean(),
     noise: fc.constantFrom(...Object.keys(noises)),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(round, { maxLength: 8 }), (rounds) => {
       const web = running();
       let inPods = '0';

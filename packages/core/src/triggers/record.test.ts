@@ -27,11 +27,11 @@ test('the record and the stamp are written as the golden file has them', async (
   expect(decodeRecord(metadata.annotations[RECORD_ANNOTATION], 'uid-1').sources).toHaveProperty(['Secret/tls']);
 });
 
-test('two sources have one hash exactly when they have the same keys and bytes', () => {
+test('two sources have one hash exactly when they have the same keys and bytes', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', '"', ',', '\0'), maxLength: 2 });
   const data = fc.dictionary(fc.constantFrom('a', 'aa', 'b', '__proto__'), text, { maxKeys: 2 });
   const canonical = (values) => JSON.stringify(Object.entries(values).sort(([x], [y]) => x.localeCompare(y)));
-  fc.assert(
+  await fc.assert(
     fc.property(data, data, (one, other) => {
       const same = hashOf('ConfigMap', { data: one }) === hashOf('ConfigMap', { data: other });
       expect(same).toBe(canonical(one) === canonical(other));
