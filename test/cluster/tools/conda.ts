@@ -1,7 +1,15 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { step } from '../progress.ts';
-import { condaDir, condaPackages, fillOnce, findProgram, missingPrograms } from './path.ts';
+import {
+  checkerDir,
+  checkerPackages,
+  condaDir,
+  condaPackages,
+  fillOnce,
+  findProgram,
+  missingPrograms,
+} from './path.ts';
 
 export const apiServerPrograms = ['etcd', 'helm', 'kube-apiserver', 'kubectl'];
 const allPrograms = [
@@ -14,7 +22,21 @@ const allPrograms = [
 ];
 
 /** Fetches Kubernetes, etcd and Helm from conda-forge, unless the programs needed are cached or on PATH. */
-export async function fetchKubernetesTools(needed: readonly string[] = allPrograms): Promise<void> {
+export function fetchKubernetesTools(needed: readonly string[] = allPrograms): Promise<void> {
+  return fetchFromConda(needed, 'Kubernetes, etcd and Helm', condaPackages, condaDir);
+}
+
+/** Fetches what checks the workflows and runs Argo CD's health check, in the same way. */
+export function fetchCheckers(): Promise<void> {
+  return fetchFromConda(['actionlint', 'lua', 'shellcheck'], 'actionlint and Lua', checkerPackages, checkerDir);
+}
+
+async function fetchFromConda(
+  needed: readonly string[],
+  title: string,
+  packages: string[],
+  folder: string,
+): Promise<void> {
   const missing = missingPrograms(needed);
   if (missing.length === 0) return;
   const conda = ['micromamba', 'mamba', 'conda'].map(findProgram).find(Boolean);
@@ -23,11 +45,11 @@ export async function fetchKubernetesTools(needed: readonly string[] = allProgra
       `Cannot find ${missing.join(', ')}. Put them on PATH, or install micromamba, mamba or conda to have them fetched.`,
     );
   }
-  await step(`Fetching Kubernetes, etcd and Helm into ${condaDir}`, () =>
-    fillOnce(condaDir, async (draft, scratch) => {
+  await step(`Fetching ${title} into ${folder}`, () =>
+    fillOnce(folder, async (draft, scratch) => {
       const env = { CONDA_PKGS_DIRS: join(scratch, 'packages') };
       const channel = ['--override-channels', '--channel', 'conda-forge'];
-      await execa({ env })`${conda} create --yes --quiet --prefix ${draft} ${channel} ${condaPackages}`;
+      await execa({ env })`${conda} create --yes --quiet --prefix ${draft} ${channel} ${packages}`;
     }),
   );
 }

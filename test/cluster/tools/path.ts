@@ -4,6 +4,8 @@ import { delimiter, dirname, join } from 'node:path';
 import { cacheDir, fingerprint } from '../layout.ts';
 
 export const condaPackages = ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'kubernetes-helm', 'etcd'];
+/** Argo CD embeds Lua 5.1. actionlint hands scripts to shellcheck. */
+export const checkerPackages = ['actionlint=1.7', 'lua=5.1', 'shellcheck=0.11'];
 export const debianPackages = [
   'buildah',
   'busybox-static',
@@ -18,6 +20,7 @@ export const debianPackages = [
 ];
 
 export const condaDir = join(cacheDir, `conda-${fingerprint(...condaPackages)}`);
+export const checkerDir = join(cacheDir, `conda-${fingerprint(...checkerPackages)}`);
 export const debianDir = join(cacheDir, `debian-${fingerprint(...debianPackages)}`);
 
 /** A PATH with the fetched programs and this Node before the machine's own. */
@@ -29,6 +32,8 @@ export const toolPath = [
     ...(process.env.PATH ?? '').split(delimiter),
     '/usr/sbin',
     '/sbin',
+    // Last, since Lua brings a `tput` and a `clear` along.
+    join(checkerDir, 'bin'),
   ]),
 ].join(delimiter);
 
