@@ -9,8 +9,9 @@ namespaces: []
 controller:
   image:
     repository: configmapset-controller
-    # Empty: the chart's appVersion.
+    # Empty: the chart's appVersion, unless there is a digest.
     tag: ''
+    digest: ''
   imagePullSecrets: []
   # Every replica answers admission, and one leads. With a single one, opted-in pods cannot be created while it restarts.
   replicas: 2
@@ -39,6 +40,7 @@ agent:
   image:
     repository: configmapset-agent
     tag: ''
+    digest: ''
   # Added to each injected pod, so they must exist in its namespace.
   imagePullSecrets: []
   resources:
@@ -73,3 +75,34 @@ certManager:
 rbac:
   # Give the view, edit and admin roles their usual rights on ConfigMapSets.
   aggregate: true
+
+monitoring:
+  # This and the alerts need the Prometheus Operator's CRDs.
+  serviceMonitor:
+    enabled: false
+    labels: {}
+    # Empty: Prometheus's default.
+    interval: ''
+    relabelings: []
+    metricRelabelings: []
+  alerts:
+    enabled: false
+    # On the PrometheusRule, and on each alert.
+    labels: {}
+    alertLabels: {}
+    # The names of alerts to leave out.
+    disabled: []
+  dashboard:
+    enabled: false
+    # Empty: the release's.
+    namespace: ''
+    labels: {grafana_dashboard: '1'}
+    annotations: {}
+
+networkPolicy:
+  enabled: false
+  # The peers that may reach each port. Empty: all. The webhook's caller is the API server, which is often no pod.
+  webhookFrom: []
+  metricsFrom: []
+  # The controller calls the API server, DNS, agents, gates and Prometheus. The default allows everything.
+  egress: [{}]

@@ -15,12 +15,18 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
 {{- end }}
 
+{{/* Takes a list of the root context and a user's labels. Ours win, since selectors rely on them. */}}
+{{- define "configmapset.labelsWith" -}}
+{{- merge (include "configmapset.labels" (first .) | fromYaml) (last . | default dict) | toYaml }}
+{{- end }}
+
 {{/* Takes a list of the root context and an image's values. */}}
 {{- define "configmapset.image" -}}
 {{- $root := first . }}
 {{- $image := last . }}
 {{- $repository := list (trimSuffix "/" $root.Values.image.registry) $image.repository | compact | join "/" }}
-{{- printf "%s:%v" $repository ($image.tag | default $root.Chart.AppVersion) }}
+{{- $tag := $image.tag | default (ternary $root.Chart.AppVersion "" (empty $image.digest)) }}
+{{- $repository }}{{ with $tag }}:{{ . }}{{ end }}{{ with $image.digest }}@{{ . }}{{ end }}
 {{- end }}
 
 {{/* The controller's CMS_SETTINGS. */}}

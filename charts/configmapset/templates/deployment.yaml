@@ -1,4 +1,7 @@
 {{- $controller := .Values.controller -}}
+{{- if eq (int $controller.webhookPort) (int $controller.metricsPort) }}
+{{- fail "controller.webhookPort and controller.metricsPort must differ" }}
+{{- end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -16,11 +19,8 @@ spec:
     matchLabels: {{- include "configmapset.selectorLabels" . | nindent 6 }}
   template:
     metadata:
-      labels:
-        {{- include "configmapset.selectorLabels" . | nindent 8 }}
-        {{- with $controller.podLabels }}
-        {{- toYaml . | nindent 8 }}
-        {{- end }}
+      {{- $labels := include "configmapset.selectorLabels" . | fromYaml }}
+      labels: {{- merge $labels ($controller.podLabels | default dict) | toYaml | nindent 8 }}
       {{- with $controller.podAnnotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}

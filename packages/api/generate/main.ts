@@ -1,12 +1,32 @@
-// Writes the files that follow from the API's schema. With --check it only fails if one is out of date.
+// Writes the files that follow from the schemas. With --check it only fails if one is out of date.
 import { readFile, writeFile } from 'node:fs/promises';
-import { stringify } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { customResourceDefinition } from '../src/index.ts';
+import { apiReference } from './api-reference.ts';
+import { valuesReference, valuesSchema } from './chart-values.ts';
+import { dashboard } from './dashboard.ts';
+import { editorSchema } from './editor-schema.ts';
 
 const root = new URL('../../../', import.meta.url);
+const chart = 'charts/configmapset';
+const NOTICE = 'Written by `npm run generate`.';
+
+const readYaml = async (path: string): Promise<unknown> => parse(await readFile(new URL(path, root), 'utf8'));
+const yaml = (value: object): string =>
+  `# ${NOTICE}\n${stringify(value, { lineWidth: 0, aliasDuplicateObjects: false })}`;
+const json = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
+const markdown = (text: string): string => `<!-- ${NOTICE} -->\n\n${text}`;
+
+const alerts = (await readYaml(`${chart}/files/alerts.yaml`)) as { groups: { rules: { alert: string }[] }[] };
+const values = valuesSchema(alerts.groups.flatMap(({ rules }) => rules.map(({ alert }) => alert)));
 
 const files: Record<string, string> = {
-  'charts/configmapset/files/crd.yaml': `# Written by \`npm run generate\`.\n${stringify(customResourceDefinition(), { lineWidth: 0, aliasDuplicateObjects: false })}`,
+  [`${chart}/files/crd.yaml`]: yaml(customResourceDefinition()),
+  [`${chart}/files/dashboard.json`]: json(dashboard()),
+  [`${chart}/values.schema.json`]: json({ $comment: NOTICE, ...values }),
+  'contrib/schemas/configmapset_v1alpha1.json': json({ $comment: NOTICE, ...editorSchema() }),
+  'docs/api.md': markdown(apiReference()),
+  'docs/values.md': markdown(valuesReference(values, await readYaml(`${chart}/values.yaml`))),
 };
 
 for (const [path, text] of Object.entries(files)) {

@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import { childrenOf, code, type Field, prose, type Schema, table, typeOf } from './fields.ts';
+
+// Helm deletes a key that is set to null. So a field is optional wherever the templates can do without it.
+
+const text = (description: string, pattern = /^\S*$/): z.ZodString => z.string().regex(pattern).describe(description);
+const flag = (description: string): z.ZodBoolean => z.boolean().describe(description);
+const port = (description: string): z.ZodInt => z.int().min(1024).max(65_535).describe(description);
+const strings = (description: string): z.ZodType => z.record(z.string(), z.string()).optional().describe(description);
+const objects = (description: string): z.ZodType => z.array(z.looseObject({})).optional().describe(description);
+
+/** An object that is one value, and not a group of values. It is either empty or has all of `required`. */
+function reference(description: string, required: string[], optional: string[] = []): z.ZodType {
+  const keys = [...required, ...optional];
+  return z
+    .strictObject(Object.fromEntries(keys.map((key) => [key, z.string().min(1).optional()])))
+    .meta({ description, dependencies: Object.fromEntries(keys.map((key) => [key, required])) })
+    .optional();
+}
+
+const image = z.strictObject({
+  repository: text('The name of the image under image.registry.', /^[^\s@]+$/),
+  tag: text("Empty: the chart's appVersion, unless there is a digest.", /^(\w[\w.-]{0,127})?$/),
+  digest: text('Pins the image: sha256 and 64 hex digits, with a colon between.', /^(sha256:[0-9a-f]{64})?$/),
+});
+
+const pullSecrets = (description: string): z.ZodType =>
+  z.array(z.strictObject({ name: z.string().min(1) })).describe(`A list of {name}. ${description}`);
+
+const quantity = z.union([z.number().min(0), z.string().regex(/^(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE]\d+)?$/)]);
+const quantities = z.record(z.string(), quantity).optional();
+const resources = (description: string): z.ZodType =>
+  z.strictObject({ requests: quantities, limits: quantities }).optional().describe(description);
+
+const controller = z.strictObject({
+  image,
+  imagePullSecrets: pullSecrets("Secrets in the release's namespace."),
+  replicas: z
+    .int()
+    .min(0)
+    .max(100)
+    .describe('All answer admission, and one leads. While none is up, opted-in pods cannot be created.'),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error']).describe('The least level that is logged.'),
+  resources: resources('Requests and limits. Checking a schema may take two threads of 192 MiB beside the caches.'),
+  podDisruptionBudget: z.strictObject({ enabled: flag('Lets a drain take only one replica at a time.') }),
+  podLabels: strings('Further labels for the pods.'),
+  podAnnotations: strings('Annotations for the pods.'),
+  nodeSelector: strings('As in a pod.'),
+  tolerations: objects('As in a pod.'),
+  affinity: z.looseObject({}).optional().describe('As in a pod. Empty: the replicas prefer different nodes.'),
+  topologySpreadConstraints: objects('As in a pod.'),
+  priorityClassName: text('As in a pod.'),
+  hostNetwork: flag('For clusters whose API server cannot reach pod IPs. Both ports must then be free on the nodes.'),
+  webhookPort: port('HTTPS, for the API server.'),
+  metricsPort: port('HTTP, for /metrics and the probes.'),
+});
+
+const agent = z.strictObject({
+  image,
+  imagePullSecrets: pullSecrets('Added to each injected pod, so the Secrets must exist in its namespace.'),
+  resources: resources('Requests and limits, where a set gives none.'),
+  configMapName: text("The default for sidecar type custom: a ConfigMap in the release's namespace."),
+  sidecarSetRef: reference('The default for sidecar type sidecarset: {name, containerName}.', [
+    'name',
+    'containerName',
+  ]),
+});
+
+function monitoring(alertNames: string[]): z.ZodType {
+  return z.strictObject({
+    serviceMonitor: z.strictObject({
+      enabled: flag("Has the controller scraped. It needs the Prometheus Operator's CRDs."),
+      labels: strings("Labels that your Prometheus's serviceMonitorSelector asks for."),
+      interval: text("How often to scrape, such as 30s. Empty: Prometheus's default.", /^(\d+(ms|s|m|h))*$/),
+      relabelings: objects('As in a ServiceMonitor.'),
+      metricRelabelings: objects('As in a ServiceMonitor.'),
+    }),
+    alerts: z.strictObject({
+      enabled: flag("Adds a PrometheusRule. It needs the Prometheus Operator's CRDs."),
+      labels: strings("Labels that your Prometheus's ruleSelector asks for."),
+      alertLabels: strings('Labels to put on every alert, for routing.'),
+      disabled: z.array(z.enum(alertNames)).describe('The names of alerts to leave out.'),
+    }),
+    dashboard: z.strictObject({
+      enabled: flag('Adds a ConfigMap with a Grafana dashboard.'),
+      namespace: text("Where Grafana looks for dashboards. Empty: the release's namespace."),
+      labels: strings("Labels by which Grafana's sidecar finds it."),
+      annotations: strings('Annotations, such as the one that names its folder.'),
+    }),
+  });
+}
+
+export function valuesSchema(alertNames: string[]): Schema {
+  const values = z.strictObject({
+    image: z.strictObject({
+      registry: text(
+        'Where both images are, such as registry.example.com/platform, with no scheme.',
+        /^([\w.:[\]-]+(\/[\w.-]+)*\/?)?$/,
+      ),
+      pullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']).describe('For both images.'),
+    }),
+    namespaces: z
+      .array(z.string().regex(/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/))
+      .describe('The namespaces to serve. Empty: all. The controller keeps its cluster-wide role either way.'),
+    controller,
+    agent,
+    rollout: z.strictObject({
+      allowedWebhookHosts: z
+        .array(z.string().regex(/^((\*\.)?[\w.-]+|\[[0-9a-fA-F:]+\])(:\d+)?$/))
+        .describe('The hosts that gates may call: host, host:port or *.domain. Empty: gates are refused.'),
+    }),
+    prometheus: z.strictObject({
+      url: text('Where canaryMetric is asked. Empty: canaryMetric is refused.', /^(https?:\/\/[^\s/]\S*)?$/),
+    }),
+    triggers: z.strictObject({
+      secrets: flag('Lets Secrets trigger restarts. The controller can then read every Secret in the cluster.'),
+      reloaderAnnotations: flag('Also honours the annotations of Stakater Reloader.'),
+      restartsPerMinute: z.number().positive().describe('How many workloads triggers may restart in a minute.'),
+    }),
+    certManager: z.strictObject({
+      enabled: flag("Lets cert-manager issue the webhook's certificate, in place of the controller."),
+      issuerRef: reference('{name, kind, group}. Empty: a CA that the chart sets up.', ['name'], ['kind', 'group']),
+    }),
+    rbac: z.strictObject({ aggregate: flag('Gives the view, edit and admin roles their usual rights on sets.') }),
+    monitoring: monitoring(alertNames),
+    networkPolicy: z.strictObject({
+      enabled: flag("Adds a NetworkPolicy for the controller's pods."),
+      webhookFrom: objects("The peers that may call the webhook: the API server's addresses. Empty: all."),
+      metricsFrom: objects('The peers that may read the metrics. Empty: all.'),
+      egress: z
+        .array(z.looseObject({}))
+        .min(1)
+        .describe('Egress rules. The controller calls the API server, DNS, agents, gates and Prometheus.'),
+    }),
+    global: z.looseObject({}).optional().describe('Ignored. A parent chart passes it.'),
+    enabled: z.boolean().optional().describe("Ignored. A parent chart's condition may read it."),
+  });
+  return z.toJSONSchema(values, { target: 'draft-7' }) as Schema;
+}
+
+export function valuesReference(schema: Schema, defaults: unknown): string {
+  // A group has no description of its own.
+  const leaves = (field: Field): Field[] =>
+    field.schema.description ? [field] : childrenOf(field.schema, field.path).flatMap(leaves);
+  const rows = childrenOf(schema)
+    .flatMap(leaves)
+    .map(({ path, schema: leaf }) => {
+      const value = path.split('.').reduce((parent, key) => (parent as Record<string, unknown>)[key], defaults);
+      const type = leaf.items?.enum ? 'list of string' : typeOf(leaf);
+      return [code(path), type, value === undefined ? '' : code(value), prose(leaf.description)];
+    });
+  return `# Chart values
+
+Helm refuses a key that is not listed here, and a value of the wrong form. A change under \`agent\` reaches only pods created after it. [Install](install.md) has the commands.
+
+${table(['Value', 'Type', 'Default', 'Description'], rows)}
+`;
+}
