@@ -7,7 +7,7 @@ import { handlersOf } from './lifecycle.ts';
 import { statusOf, type Member } from './member.ts';
 import { methodOf, type Method } from './method.ts';
 import type { Revision, Wait } from './observation.ts';
-import { isPending, type Move, type Step } from './record.ts';
+import { isPending, isUnfinished, type Move, type Step } from './record.ts';
 import type { Scene } from './scene.ts';
 import { amend, consult, isTargeted, stepTo, type PodChange, type Targeted, type Turn } from './turn.ts';
 
@@ -100,14 +100,18 @@ export function withdraw(member: Targeted): Turn {
 function moveOf(member: Member, route: Route, scene: Scene): Move {
   const { vacancy, to, direct, method } = route;
   const { move, named, pod } = member;
+  // What a move that is overtaken has set going, a hold or a restart, is still of our doing.
+  const overtaken = isUnfinished(move) ? move : undefined;
+  const restartsOf = (name: string): number =>
+    Math.max(statusOf(pod, name)?.restartCount ?? 0, overtaken?.restartCounts[name] ?? 0);
   const intent = {
     attempt: scene.attempt,
     to: to.id,
-    disrupts: disrupts(route) || vacancy !== undefined,
+    disrupts: disrupts(route) || vacancy !== undefined || (overtaken?.disrupts === true && !isServing(member)),
     evicts: method.kind === 'Evict' && !direct,
     // Until the target is written, nothing that befalls the pod is the revision's doing.
     wasHealthy: vacancy?.wasHealthy ?? countsAsHealthy(member, scene),
-    restartCounts: Object.fromEntries(named.map(({ name }) => [name, statusOf(pod, name)?.restartCount ?? 0])),
+    restartCounts: Object.fromEntries(named.map(({ name }) => [name, restartsOf(name)])),
   };
   if (move && isPending(move))
     return { ...move, ...intent, startedAt: move.attempt === scene.attempt ? move.startedAt : scene.now };

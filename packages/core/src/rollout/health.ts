@@ -12,12 +12,12 @@ export function isUnreachable({ pod, ready }: Member, scene: Scene): boolean {
 }
 
 /**
- * It holds up neither the budget nor completion. The successor of a healthy pod is not excused for finding
+ * It holds up neither the budget nor completion. The successor of an evicted pod is not excused for finding
  * no node: we took that capacity away, and would go on to evict the whole fleet.
  */
 export function isExcused(member: Member, scene: Scene): boolean {
   const { move, pod, target } = member;
-  const mayBeSuccessor = !target || (move?.replaces && move.wasHealthy);
+  const mayBeSuccessor = !target || move?.replaces !== undefined;
   return isUnreachable(member, scene) && !(mayBeSuccessor && !pod.spec?.nodeName);
 }
 
@@ -53,7 +53,8 @@ export function deadlineOf({ move, readyAt }: Member, scene: Scene): number {
 /** Whether a move that began now would find the pod healthy. One that we have drained ourselves still is. */
 export function countsAsHealthy(member: Member, scene: Scene): boolean {
   const { move, ready, record } = member;
-  if (record?.error !== undefined || hasJustCrashed(member, scene)) return false;
+  const mayEcho = (record?.settlesAt ?? 0) > scene.now;
+  if (record?.error !== undefined || mayEcho || hasJustCrashed(member, scene)) return false;
   return move && isUnfinished(move) ? move.wasHealthy && (ready || move.disrupts) : ready;
 }
 

@@ -74,7 +74,7 @@ function request(member: Targeted, move: Move, containers: Container[], scene: S
   for (const container of containers) {
     const status = statusOf(member.pod, container.name);
     requested[container.name] = status?.containerID ?? '';
-    restartCounts[container.name] = (status?.restartCount ?? 0) + 1;
+    restartCounts[container.name] = Math.max(status?.restartCount ?? 0, restartCounts[container.name] ?? 0) + 1;
     const digest = method === 'Image' && digestOf(member, container);
     if (digest) images[container.name] = respell(container.image ?? '', digest, nonceOf(member, requested));
   }

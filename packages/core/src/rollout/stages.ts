@@ -3,7 +3,7 @@ import type { Progress } from './canary.ts';
 import type { Group } from './fleet.ts';
 import { isAvailable, isExcused } from './health.ts';
 import type { Question } from './observation.ts';
-import { batchAt, batchTotal, lastAllowedBatch, lastBatch } from './partition.ts';
+import { batchAt, batchTotal, lastAllowedBatch, lastBatch, partitionQuota, quotaOf } from './partition.ts';
 import { iso, type Scene } from './scene.ts';
 import { runSoak } from './soak.ts';
 
@@ -62,10 +62,14 @@ function rest(rollout: Rollout): Progress {
 
 function batchIsDone({ batch, canary }: Rollout, groups: readonly Group[], scene: Scene): boolean {
   if (canary.uid !== undefined && !canary.passed) return false;
+  const { strategy } = scene;
+  // The partition may keep one group short of the batch. That group holds up no other that could go further.
+  const othersGoOn = groups.some(({ size }) => partitionQuota(strategy, size) > batchTotal(strategy, batch, size));
+  const due = othersGoOn ? quotaOf : batchTotal;
   return groups.every(
     ({ members, vacancies, size, onUpdate }) =>
       vacancies.length === 0 &&
-      onUpdate >= batchTotal(scene.strategy, batch, size) &&
+      onUpdate >= due(strategy, batch, size) &&
       members.every(
         (member) =>
           member.target?.revision !== scene.update.id || isAvailable(member, scene) || isExcused(member, scene),

@@ -7,7 +7,7 @@ import { qualityOf } from './configs.ts';
 import type { Referee } from './referee.ts';
 import { SET } from './workload.ts';
 
-const KEY = Buffer.from('simulation');
+export const KEY = Buffer.from('simulation');
 const [LIVE_NODE, DEAD_NODE] = ['True', 'False'].map((status): Node => ({
   metadata: { name: 'node' },
   status: { conditions: [{ type: 'Ready', status }] },

@@ -83,7 +83,6 @@ export class SimulatedPod {
       this.#reported = '';
       return this.update({ ...this.object, status: { ...this.object.status, conditions: this.#ready(false, now) } });
     }
-    this.nodeReady = true;
 
     // kubelet's work, the agent's and the app's take turns, so that no two of them have the same time.
     const isPrompt = this.#isLate || random.chance(PROMPTNESS);
@@ -117,6 +116,7 @@ export class SimulatedPod {
     const summary = `${initialized} ${agentReady} ${appReady} ${this.app.version}`;
     if (summary === this.#reported) return;
     this.#reported = summary;
+    this.nodeReady = true;
 
     const [init = '', sidecar = ''] = this.object.spec?.initContainers?.map(({ name }) => name) ?? [];
     const common = { image: '', imageID: '', restartCount: 0 };

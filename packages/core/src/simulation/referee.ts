@@ -88,8 +88,10 @@ export class Referee {
   /** After each step of the cluster. */
   step(): void {
     const { pods, now, replicas } = this.#cluster;
-    for (const pod of this.#taken.keys())
+    for (const pod of this.#taken.keys()) {
       if (!pods.has(pod.uid) || !pod.runs(now) || this.#isSettled(pod)) this.#taken.delete(pod);
+      else if (this.#serves(pod)) this.#taken.set(pod, 'at risk');
+    }
     for (const pod of pods.values()) {
       if (!this.#seen.has(pod)) this.#newcomers.add(pod);
       this.#seen.add(pod);
@@ -116,7 +118,12 @@ export class Referee {
   #isSettled(pod: SimulatedPod): boolean {
     const { target, achieved, object, reportedReady } = pod;
     if (!target || target.hold || !achieved.has(target.id)) return false;
-    return reportedReady && pod.runs(this.#cluster.now) && pod.agent.isReady && object.metadata.labels?.[STATE_LABEL] === 'Normal';
+    return (
+      reportedReady &&
+      pod.runs(this.#cluster.now) &&
+      pod.agent.isReady &&
+      object.metadata.labels?.[STATE_LABEL] === 'Normal'
+    );
   }
 
   #take(pod: SimulatedPod, how: 'at risk' | 'out', wasSettled: boolean): void {
