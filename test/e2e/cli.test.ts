@@ -20,8 +20,7 @@ const exits = (exitCode, text = '') => ({ exitCode, all: expect.stringContaining
 const WATCH = 'status web --watch --timeout 90s';
 
 const hot = { containers: [{ name: 'main', mountPath: '/config' }], effectPolicy: { type: 'HotUpdate' } };
-const contents = async (ns) =>
-  (await Promise.all((await ns.pods()).map((pod) => readFile(pod, '/config/app.conf')))).sort();
+const contents = async (ns) => Promise.all((await ns.pods()).map((pod) => readFile(pod, '/config/app.conf')));
 
 test.concurrent('a pipeline creates a set from a ConfigMap, waits for its edits, and undoes one', async ({ ns }) => {
   const cms = cli(ns);

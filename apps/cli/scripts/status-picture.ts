@@ -27,7 +27,7 @@ const set = setThatIs('Reconciling', 'Progressing', message, {
   status: { replicas: 240, updatedReplicas: 132, availableReplicas: 236, expectedUpdatedReplicas: 240 },
   rollout: { batch: 1 },
 });
-const frame = { overview: overviewOf(set, standingOf(set), pods), caveats: [] };
+const frame = { overview: overviewOf(set, standingOf(set), pods), caveats: [], scope: '' };
 const lines = [
   `${colored('dim', '$')} kubectl cms status web --watch`,
   ...statusView(frame, { columns: COLUMNS, rows: 24, paint: colored }, NOW),

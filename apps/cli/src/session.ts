@@ -41,6 +41,13 @@ export class Session {
     return this.options.namespace || this.client.namespace;
   }
 
+  /** The flags that lead to this cluster and namespace. A command that is suggested to the user must carry them. */
+  get scope(): string {
+    const { namespace, context, kubeconfig } = this.options;
+    const flags = Object.entries({ '-n': namespace, '--context': context, '--kubeconfig': kubeconfig });
+    return flags.map(([flag, value]) => (value ? ` ${flag} ${value}` : '')).join('');
+  }
+
   /** Takes `web`, or `cms/web` as kubectl prints it. */
   async getSet(reference: string): Promise<ConfigMapSet> {
     const name = reference.replace(/^(?:cms|configmapsets?)(?:\.[^/]+)?\//i, '');

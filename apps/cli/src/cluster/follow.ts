@@ -14,6 +14,8 @@ export interface Frame {
   overview: Overview;
   /** Why the overview may be incomplete or out of date. */
   caveats: string[];
+  /** {@link Session.scope} */
+  scope: string;
 }
 
 /** Yields the set as it changes, through any outage, until it has an outcome or `signal` aborts. */
@@ -66,7 +68,7 @@ export async function* follow(session: Session, first: ConfigMapSet, signal: Abo
       // The pods' watch may be a moment behind the set's, and the last picture stays on the screen.
       if (isLast && startPods && pods.hasSynced) await pods.refresh(namespace, undefined, { signal }).catch(ignore);
       const overview = overviewOf(set, seen.standing, pods.hasSynced ? pods.list() : startPods);
-      yield { overview, caveats: outage ? [outage] : seen.caveats };
+      yield { overview, caveats: outage ? [outage] : seen.caveats, scope: session.scope };
       if (isLast) return;
 
       const tickAt = performance.now() + TICK_MS;

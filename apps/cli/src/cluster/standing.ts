@@ -48,7 +48,7 @@ export async function caughtUpSet(
     if (!isPending && condition(set)) return set;
     if (performance.now() > deadline) {
       const cause = isPending ? standing.message : 'the controller does not respond';
-      throw new Error(`${cause}; kubectl cms doctor ${set.metadata.name} may tell why`);
+      throw new Error(`${cause}; kubectl cms doctor ${set.metadata.name}${session.scope} may tell why`);
     }
     await pause(POLL_MS);
   }

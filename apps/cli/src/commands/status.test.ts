@@ -88,6 +88,25 @@ test('a user who may only get the set still learns the outcome, and what was not
   expect(await done).toMatchObject({ code: 0, stderr: expect.stringContaining('may not read ConfigMap team/source') });
 });
 
+test('a suggested command leads to the same cluster and namespace', async () => {
+  const { cms } = await mockCluster({ set: failed() });
+  expect((await cms('status web --context staging -n team')).stdout).toContain(
+    'kubectl cms retry web -n team --context staging',
+  );
+});
+
+test('a pod whose probes have yet to pass after its update is not shown as broken, unless it crashes', async () => {
+  const pods = fleetOf(
+    [1, { revision: NEW, ready: false }],
+    [1, { revision: NEW, ready: false, waiting: 'CrashLoopBackOff' }],
+  );
+  const { stdout } = await (await mockCluster({ set: rolling(), pods })).cms('status web -o json');
+  expect(JSON.parse(stdout).pods.map(({ phase, error }) => [phase, error])).toEqual([
+    ['Returning', undefined],
+    ['Unready', 'container app: CrashLoopBackOff'],
+  ]);
+});
+
 test('a terminal gets colour unless NO_COLOR is set, and a pipe never does', async () => {
   const { cms } = await mockCluster({ set: complete(), pods: fleetOf([2, { revision: NEW }]) });
   expect((await cms('status web', { tty: true })).stdout).toContain('\u001b[32m');

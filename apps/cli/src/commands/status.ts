@@ -10,6 +10,7 @@ import { statusView } from '../view/status-view.ts';
 
 /** The longest that a timer can wait. */
 const FOREVER_MS = 2 ** 31 - 1;
+const CLEAR_SCREEN = '\u001b[H\u001b[J';
 
 export interface StatusOptions {
   watch?: boolean;
@@ -29,7 +30,7 @@ export async function status(session: Session, name: string, options: StatusOpti
     terminal.printData(overview, global.output);
   } else {
     const canvas = { ...terminal.canvas, rows: Infinity };
-    terminal.print(statusView({ overview, caveats }, canvas, Date.now(), options.all));
+    terminal.print(statusView({ overview, caveats, scope: session.scope }, canvas, Date.now(), options.all));
   }
   return outcomeOf(standing.state) === 'failure' || standing.state === 'RollingBack' ? EXIT.no : EXIT.ok;
 }
@@ -68,8 +69,18 @@ interface Display {
 function liveDisplay({ terminal }: Session, all = false): Display {
   const redraw = createLogUpdate(terminal.streams.stdout);
   let last: Frame | undefined;
+  let { columns } = terminal.canvas;
   return {
-    show: (frame) => redraw(statusView((last = frame), terminal.canvas, Date.now()).join('\n')),
+    show: (frame) => {
+      const { canvas } = terminal;
+      if (canvas.columns < columns) {
+        // The terminal has wrapped the old picture, and nobody can tell over how many rows.
+        redraw.clear();
+        terminal.streams.stdout.write(CLEAR_SCREEN);
+      }
+      [last, columns] = [frame, canvas.columns];
+      redraw(statusView(frame, canvas, Date.now()).join('\n'));
+    },
     close: () => {
       if (all) redraw.clear();
       redraw.done();

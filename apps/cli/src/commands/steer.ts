@@ -21,7 +21,9 @@ export async function promote(session: Session, name: string, { full = false }):
   const set = await caughtUpSet(session, name);
   const { rollout, updateRevision } = set.status ?? {};
   if (rollout?.failure) {
-    throw new Error(`revision ${updateRevision} has failed: correct it, or run kubectl cms retry ${set.metadata.name}`);
+    throw new Error(
+      `revision ${updateRevision} has failed: correct it, or run kubectl cms retry ${set.metadata.name}${session.scope}`,
+    );
   }
   // With no rollout, this would only take the brakes off the next one.
   if (rollout?.stage === 'Complete') return report(session, set, 'has no rollout to promote');
@@ -37,7 +39,9 @@ export async function abort(session: Session, name: string): Promise<ExitCode> {
   const { rollout, updateRevision } = set.status ?? {};
   if (rollout?.failure) return report(session, set, `has already failed revision ${updateRevision}`);
   if (!rollout || rollout.stage === 'Complete') {
-    throw new Error(`no rollout is under way; kubectl cms undo ${set.metadata.name} goes back to the revision before`);
+    throw new Error(
+      `no rollout is under way; kubectl cms undo ${set.metadata.name}${session.scope} goes back to the revision before`,
+    );
   }
   if (rollout.abort === updateRevision) {
     // The controller acts on a value once. It must see the annotation gone before the same value counts again.
@@ -75,7 +79,7 @@ export async function undo(
   if (dryRun) return EXIT.ok;
 
   const { terminal } = session;
-  const { name: setName } = set.metadata;
+  const setName = set.metadata.name + session.scope;
   terminal.remark(`New content will not roll out until you run: kubectl cms unpin ${setName}`);
   if (promotionOf(patched, true).length > 0) {
     terminal.remark(

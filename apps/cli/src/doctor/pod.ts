@@ -22,7 +22,7 @@ export async function progressFindings(session: Session, pod: Pod, set: ConfigMa
   const message = `pod ${name} is ${phase}${revision ? ` on revision ${revision}` : ''}${error ? `: ${error}` : ''}`;
   if (look === LOOKS.good || look === LOOKS.idle) return [{ level: 'ok', message }];
 
-  const kubectl = `kubectl -n ${set.metadata.namespace}`;
+  const kubectl = `kubectl${session.scope}`;
   const container = agentsOf(pod.spec).get(set.metadata.name)?.sidecar?.name;
   const isRunning = pod.status?.phase === 'Running';
   const advice =

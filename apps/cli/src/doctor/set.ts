@@ -34,7 +34,7 @@ export async function setFindings(session: Session, set: ConfigMapSet): Promise<
   ]);
   const overview = overviewOf(set, standing, pods);
   return [
-    ...rolloutFindings(set, overview),
+    ...rolloutFindings(set, overview, session.scope),
     ...caveats.map((message): Finding => ({ level: 'unknown', message })),
     ...(pods
       ? await fleetFindings(session, set, pods, overview)
@@ -44,16 +44,16 @@ export async function setFindings(session: Session, set: ConfigMapSet): Promise<
   ];
 }
 
-function rolloutFindings({ metadata }: ConfigMapSet, overview: Overview): Finding[] {
+function rolloutFindings({ metadata }: ConfigMapSet, overview: Overview, scope: string): Finding[] {
   const { state, message, name, pinnedTo } = overview;
-  let advice = ['Paused', 'Holding', 'Failed'].includes(state) ? nextStep(overview) : undefined;
+  let advice = ['Paused', 'Holding', 'Failed'].includes(state) ? nextStep(overview, scope) : undefined;
   if (state === 'Pending') advice = 'If this lasts, the controller is down, or does not serve this namespace';
   const findings: Finding[] = [{ level: LEVELS[state], message: `${state}: ${message}`, advice }];
   if (pinnedTo) {
     findings.push({
       level: 'note',
       message: `it is pinned to ${pinnedTo}, so new content does not roll out`,
-      advice: `kubectl cms unpin ${name} -n ${metadata.namespace}`,
+      advice: `kubectl cms unpin ${name}${scope}`,
     });
   }
   if (metadata.deletionTimestamp)

@@ -101,7 +101,7 @@ export function podOf(
     v: 1,
     target,
     error,
-    move: { to: revision, step },
+    move: { to: revision, step, stepAt: NOW, wasHealthy: true },
     confirmed: step === 'Done' ? { verified: true } : undefined,
   };
   const agent = (name: string, mode: string): NonNullable<Pod['spec']>['containers'][number] => ({

@@ -2,7 +2,7 @@ import type { Overview, PodRow } from '@configmapset/core/inspect';
 import stringWidth from 'string-width';
 import { age } from '../terminal/duration.ts';
 import type { Canvas } from '../terminal/terminal.ts';
-import { hang, table, truncate } from '../terminal/text.ts';
+import { hang, plural, table, truncate } from '../terminal/text.ts';
 import { marked, phaseLook } from './looks.ts';
 
 const SHORT_ID = 8;
@@ -112,9 +112,10 @@ function errorLines(pods: readonly PodRow[], max: number, linesEach: number, { c
       ({ error }) => error,
     ),
   ].sort(([, a], [, b]) => b.length - a.length);
-  return errors.slice(0, max).flatMap(([error = '', { length }], index) => {
+  const lines = errors.slice(0, max).flatMap(([error = '', { length }]) => {
     const share = length < pods.length ? `${length}× ` : '';
-    const more = index === max - 1 && errors.length > max ? `1 of ${errors.length - index} errors: ` : '';
-    return hang('       └ ', paint('red', more + share + error), columns, linesEach);
+    return hang('       └ ', paint('red', share + error), columns, linesEach);
   });
+  const others = errors.length - max;
+  return others > 0 ? [...lines, paint('dim', `       └ and ${plural(others, 'other error')}`)] : lines;
 }

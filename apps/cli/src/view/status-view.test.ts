@@ -11,7 +11,12 @@ import { bar } from './bar.ts';
 import { statusView } from './status-view.ts';
 
 const view = (set, pods, canvas, all) =>
-  statusView({ overview: overviewOf(set, standingOf(set), pods), caveats: [] }, { paint: plain, ...canvas }, NOW, all);
+  statusView(
+    { overview: overviewOf(set, standingOf(set), pods), caveats: [], scope: '' },
+    { paint: plain, ...canvas },
+    NOW,
+    all,
+  );
 
 test('a thousand pods fit a screen of 80 by 24, with the failures first', () => {
   const pods = fleetOf(
@@ -59,7 +64,7 @@ test('a thousand pods fit a screen of 80 by 24, with the failures first', () => 
   expect(view(set, pods, { columns: 80, rows: 24 }, true).filter((line) => line.startsWith('web-'))).toHaveLength(1000);
 });
 
-test('the view fits any screen and says what is awaited, whatever the pods report', () => {
+test('the view fits any screen and says what is awaited, whatever the pods report', async () => {
   const text = fc.oneof(fc.string({ unit: 'binary' }), fc.lorem({ maxCount: 80, size: 'max' }));
   const kind = fc.tuple(
     fc.integer({ min: 0, max: 9 }),
@@ -75,7 +80,7 @@ test('the view fits any screen and says what is awaited, whatever the pods repor
     rows: fc.integer({ min: 16, max: 60 }),
     paint: fc.constantFrom(plain, colored),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(kind, { maxLength: 8 }),
       text,
@@ -96,9 +101,9 @@ test('the view fits any screen and says what is awaited, whatever the pods repor
   );
 });
 
-test('a bar keeps its width, shows a single failure, and is full only when all are updated', () => {
+test('a bar keeps its width, shows a single failure, and is full only when all are updated', async () => {
   const count = fc.oneof(fc.constant(0), fc.nat(2000));
-  fc.assert(
+  await fc.assert(
     fc.property(count, count, count, count, fc.integer({ min: 8, max: 60 }), (updated, moving, failed, rest, width) => {
       const drawn = bar({ total: updated + moving + failed + rest, updated, moving, failed }, width, plain);
       expect(drawn).toHaveLength(width);

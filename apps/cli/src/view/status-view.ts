@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import type { Frame } from '../cluster/follow.ts';
 import { formatDuration } from '../terminal/duration.ts';
 import type { Canvas } from '../terminal/terminal.ts';
-import { hang, harmless, pad, plural, table, truncate } from '../terminal/text.ts';
+import { hang, harmless, pad, plural, table, truncate, visible } from '../terminal/text.ts';
 import { bar, type Tally } from './bar.ts';
 import { LOOKS, marked, phaseLook, STATE_LOOKS, STEP_LOOKS } from './looks.ts';
 import { eachPod, podSummary, shortRevision } from './pod-table.ts';
@@ -22,7 +22,7 @@ export function statusView(frame: Frame, canvas: Canvas, now: number, all = fals
     lines.map((text, index) => label(index === 0 ? name : '') + text);
   const inner = { ...canvas, columns: columns - LABEL_WIDTH };
   const waiting = waitingFor(overview, now);
-  const next = nextStep(overview);
+  const next = nextStep(overview, visible(frame.scope));
   const look = STATE_LOOKS[overview.state];
   const notes = overview.pods ? caveats : [...caveats, 'you may not list pods, so none are shown'];
 

@@ -16,6 +16,8 @@ const LABELS: Record<State, string> = {
 export function waitingFor({ state, message }: Overview, now: number): { label: string; text: string } {
   const text = message
     .replace(/^\d+ of \d+ pods have revision .*?; /, '')
+    .replace(/^revision .*? failed: /, '')
+    .replace(/(?<=^| )([0-9a-f]{8})[0-9a-f]{8}\b/g, '$1')
     .replace(/\. Change the content or the effect.*$/, '')
     .replace(
       / until (\d{4}-[\d-]+T[\d:.]+Z)/,
@@ -26,8 +28,8 @@ export function waitingFor({ state, message }: Overview, now: number): { label: 
 }
 
 /** What the user can do, where a rollout will not go on by itself. */
-export function nextStep({ state, name, namespace, replicas, pinnedTo }: Overview): string | undefined {
-  const command = (verb: string): string => `kubectl cms ${verb} ${name} -n ${namespace}`;
+export function nextStep({ state, name, replicas, pinnedTo }: Overview, scope: string): string | undefined {
+  const command = (verb: string): string => `kubectl cms ${verb} ${name}${scope}`;
   if (state === 'Paused') return command('resume');
   if (state === 'Holding') return command('promote');
   if (state === 'Failed') return `apply a corrected config, or ${command('retry')}`;

@@ -7,19 +7,22 @@ const recordSchema = z.object({
   target: z.object({ id: z.string(), revision: z.string() }),
   confirmed: z.object({ verified: z.boolean() }).optional(),
   error: z.string().optional(),
-  move: z.object({ to: z.string(), step: z.string() }).optional(),
+  move: z.object({ to: z.string(), step: z.string(), stepAt: z.number(), wasHealthy: z.boolean() }).optional(),
 });
 
 type ClaimedRecord = z.infer<typeof recordSchema>;
 
-export type PodPeek = Pick<Member, 'pod' | 'name' | 'createdAt' | 'agents' | 'target' | 'ready' | 'untouched'> &
+export type PodPeek = Pick<
+  Member,
+  'pod' | 'name' | 'createdAt' | 'agents' | 'target' | 'ready' | 'readyAt' | 'untouched'
+> &
   Pick<ClaimedRecord, 'confirmed' | 'error' | 'move'>;
 
 const NO_KEY = new Uint8Array(32);
 
 /** A pod as its record describes it. The signature is not checked, so anyone who may edit the pod may have written it. */
 export function peekPod(pod: Pod, set: string): PodPeek {
-  const { name, createdAt, agents, target, ready, untouched, confirmed, keys } = memberOf(pod, set, NO_KEY);
+  const { name, createdAt, agents, target, ready, readyAt, untouched, confirmed, keys } = memberOf(pod, set, NO_KEY);
   const claimed = peekRecord(pod.metadata.annotations?.[keys.record]);
   const record =
     claimed?.target.id === target?.id && claimed?.target.revision === target?.revision ? claimed : undefined;
@@ -30,6 +33,7 @@ export function peekPod(pod: Pod, set: string): PodPeek {
     agents,
     target,
     ready,
+    readyAt,
     untouched,
     confirmed: untouched ? confirmed : record?.confirmed,
     error: record?.error,

@@ -58,13 +58,20 @@ function phaseOf(peek: PodPeek, { status }: ConfigMapSet): Phase {
   if (!pod.spec?.nodeName) return 'Unscheduled';
   if (move && move.step !== 'Done') return move.step;
   if (peek.error !== undefined && !confirmed) return 'Failed';
-  if (!ready) return pod.status?.phase === 'Pending' ? 'Starting' : 'Unready';
+  if (!ready && pod.status?.phase === 'Pending') return 'Starting';
+  if (!ready) return isComingBack(peek) ? 'Returning' : 'Unready';
   if (!confirmed) return 'Publishing';
   if (target?.revision !== status?.updateRevision)
     return target?.revision === status?.currentRevision ? 'Stable' : 'Outdated';
   const { canary, failure } = status?.rollout ?? {};
   if (canary?.pod === name && !canary.passed && !failure) return 'Soaking';
   return confirmed.verified ? 'Verified' : 'Updated';
+}
+
+/** A move has just ended, and the probes have yet to pass. */
+function isComingBack({ pod, move, readyAt }: PodPeek): boolean {
+  if (!move || readyAt > move.stepAt || containerTrouble(pod, false)) return false;
+  return move.wasHealthy || (pod.status?.containerStatuses ?? []).every(({ ready }) => ready);
 }
 
 /** @param unexplained nothing that the rollout does accounts for the pod's being unready */
