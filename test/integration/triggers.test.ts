@@ -1,9 +1,11 @@
-import { RECORD_ANNOTATION, STAMP_ANNOTATION } from '@configmapset/core/triggers';
+import { RECORD_ANNOTATION, STAMP_ANNOTATION, trimWorkload } from '@configmapset/core/triggers';
 import { ApiError, EventRecorder, Informer, KubeClient, resources } from '@configmapset/kube';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, test as base } from 'vitest';
 import { createMetrics } from '../../apps/controller/src/metrics.ts';
+import { dateRollout } from '../../apps/controller/src/triggers/date-rollout.ts';
 import { runTriggers, triggerSettingsSchema } from '../../apps/controller/src/triggers/index.ts';
+import { WORKLOAD_KINDS } from '../../apps/controller/src/triggers/kinds.ts';
 import { eventually, startApiServer } from '../cluster/index.ts';
 import { TestNamespace } from '../support/namespace.ts';
 import {
@@ -122,4 +124,25 @@ describe.concurrent('triggers', () => {
     await leader.end();
     expect(await leader.metrics()).toContain('configmapset_trigger_workloads{state="current"} 0');
   });
+});
+
+test("a rollout is dated by the workload's own revision, and not at all where revisions may not be listed", async ({
+  ns,
+}) => {
+  const web = await ns.apply(workload('web', named));
+  const revision = (name, uid) => ({
+    ...workload(name, {}, { kind: 'ReplicaSet', labels: { app: 'web' } }),
+    metadata: {
+      name,
+      labels: { app: 'web' },
+      ownerReferences: [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', uid }],
+    },
+  });
+  const date = (client) =>
+    dateRollout({ client, log: pino({ enabled: false }) }, WORKLOAD_KINDS[0], trimWorkload(web, false));
+  await ns.apply(revision('foreign', 'another'));
+  expect(await date(admin)).toBeUndefined();
+  const { metadata } = await ns.apply(revision('own', web.metadata.uid));
+  expect(await date(admin)).toEqual({ revisionMadeAt: Date.parse(metadata.creationTimestamp) });
+  expect(await date({ list: () => Promise.reject(new ApiError('list', { code: 403 })) })).toBeUndefined();
 });
