@@ -524,6 +524,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 24.19.5
+      ajv:
+        specifier: 'catalog:'
+        version: 8.20.0
       commander:
         specifier: 'catalog:'
         version: 15.1.0
@@ -533,6 +536,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 5.0.1
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       pino:
         specifier: 'catalog:'
         version: 10.4.0
