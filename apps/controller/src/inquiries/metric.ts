@@ -6,7 +6,10 @@ import { call, type Reply } from './http.ts';
 const TIMEOUT_MS = 10_000;
 const MAX_BYTES = 4 * 1024 * 1024;
 
-const sample = z.tuple([z.number(), z.string()]).transform(([, text]) => Number(text.replace('Inf', 'Infinity')));
+// `Number` would read an empty value as 0, which is in most ranges.
+const sample = z
+  .tuple([z.number(), z.string()])
+  .transform(([, text]) => Number.parseFloat(text.replace('Inf', 'Infinity')));
 const answer = z.discriminatedUnion('status', [
   z.object({ status: z.literal('error'), error: z.string() }),
   z.object({
@@ -50,6 +53,7 @@ function samplesOf({ status, body }: Reply): number[] {
     throw new Error(`Prometheus answers with HTTP status ${status} and no JSON`);
   }
   const { data: parsed } = answer.safeParse(json);
+  if (!parsed && status !== 200) throw new Error(`Prometheus answers with HTTP status ${status}`);
   if (!parsed) throw new Error('the query must give an instant vector or a scalar');
   if (parsed.status === 'error') throw new Error(`Prometheus says: ${parsed.error}`);
   const { data } = parsed;
