@@ -1,0 +1,126 @@
+import { ABORT_ANNOTATION, RETRY_ANNOTATION } from '@configmapset/api';
+import { describe, expect } from 'vitest';
+import { busyboxPod, configMapSets, deployment, eventually, isReady, restartCount, test } from '../support/index.ts';
+import { failedSet, setSays, targetOf, verdictOf, versionOf } from '../support/progress.ts';
+import { reloadHook, reloadingApp, servedVersions, versionedSet, watchingApp } from '../support/versioned-apps.ts';
+
+const podsThatSaw = (watcher, version) =>
+  new Set(
+    watcher.snapshots.flatMap(({ pods }) =>
+      pods.filter((pod) => versionOf(pod) === version).map((pod) => pod.metadata.name),
+    ),
+  );
+const annotate = (ns, annotations) => ns.patch(configMapSets, 'app', { metadata: { annotations } });
+
+describe.concurrent('a bad config', () => {
+  test('reaches one pod of ten and is taken back, whether it is rejected, sickens or crashes the app', async ({
+    ns,
+  }) => {
+    const byDefault = (version) => versionedSet(version, { ...reloadHook, updateStrategy: undefined });
+    await ns.applyAll(byDefault('good'), deployment('app', reloadingApp({ replicas: 10 })));
+    await ns.readySet('app', 10);
+    const watcher = await ns.watchPods();
+
+    for (const [version, cause] of [
+      ['rejected', /^TargetFailed: .*400/],
+      ['sickly', /^PodUnready: /],
+      ['fatal', /^(ContainerRestarted|PodUnready): /],
+    ]) {
+      const { metadata, spec } = await ns.apply(byDefault(version));
+      const set = await failedSet(ns, 10);
+
+      const victims = [...podsThatSaw(watcher, version)];
+      expect(victims).toHaveLength(1);
+      expect(verdictOf(set)).toMatch(cause);
+      expect(verdictOf(set)).toContain(victims[0]);
+      expect(set).toMatchObject({
+        metadata: { generation: metadata.generation },
+        spec,
+        status: { currentCustomVersion: 'good', updateCustomVersion: version, updatedReplicas: 0 },
+      });
+      expect(await servedVersions(ns)).toEqual(Array(10).fill('good'));
+      const tries = watcher.history(victims[0]).filter((pod) => versionOf(pod) === version);
+      expect(new Set(tries.map((pod) => targetOf(pod).id)).size).toBe(1);
+    }
+    expect(watcher.peak((pod) => !isReady(pod))).toBe(1);
+    expect((await ns.pods()).filter((pod) => restartCount(pod) > 0)).toHaveLength(1);
+  });
+
+  test('that has kept every pod down from the start gives way to its fix', async ({ ns }) => {
+    const broken = versionedSet('broken', { data: { 'misnamed.html': 'broken' }, updateStrategy: undefined });
+    await ns.applyAll(broken, deployment('app', watchingApp({ replicas: 3 })));
+    await ns.setWhere('app', ({ status }) => status.updatedReplicas === 3 && status.readyReplicas === 0);
+    await setSays(ns, /^PodUnavailable: .*is not Ready \(container main\)/);
+
+    await ns.apply(versionedSet('fixed', { updateStrategy: undefined }));
+
+    expect((await ns.readySet('app', 3)).status.currentCustomVersion).toBe('fixed');
+    expect(await servedVersions(ns)).toEqual(['fixed', 'fixed', 'fixed']);
+  });
+
+  test('can be aborted, is left in place under Pause, and is tried again on request', async ({ ns }) => {
+    const soaking = (more) => versionedSet('v2', { updateStrategy: { canarySoakSeconds: 600, ...more } });
+    await ns.applyAll(versionedSet('v1'), deployment('app', watchingApp({ replicas: 2 })));
+    await ns.readySet('app', 2);
+    await ns.apply(soaking({ failurePolicy: 'Pause' }));
+    const { status } = await setSays(ns, /^Soaking: .*the canary app-\S+ is soaking until/);
+
+    await annotate(ns, { [ABORT_ANNOTATION]: status.updateRevision });
+    expect(verdictOf(await failedSet(ns, 2))).toMatch(/^Aborted: .*The rollout is paused/);
+    expect(await servedVersions(ns)).toEqual(['v1', 'v2']);
+
+    await ns.apply(soaking({ failurePolicy: 'Rollback' }));
+    expect(verdictOf(await failedSet(ns, 2))).toContain('The pods are back on');
+    expect(await servedVersions(ns)).toEqual(['v1', 'v1']);
+
+    await ns.apply(soaking({ canarySoakSeconds: 1 }));
+    expect((await failedSet(ns, 2)).status.updatedReplicas).toBe(0);
+    await annotate(ns, { [RETRY_ANNOTATION]: 'once more' });
+    await ns.readySet('app', 2);
+    expect(await servedVersions(ns)).toEqual(['v2', 'v2']);
+    await eventually(async () => {
+      const events = await ns.kubectl(['events', '--for=configmapset/app']);
+      for (const reason of ['RevisionFailed', 'RolledBack', 'CanaryPassed', 'RolloutComplete'])
+        expect(events).toContain(reason);
+    });
+  });
+
+  test('that slips past the canary is stopped by minReadySeconds, and fails at the deadline', async ({ ns }) => {
+    const updateStrategy = { canarySoakSeconds: 0, minReadySeconds: 8, progressDeadlineSeconds: 10 };
+    await ns.applyAll(versionedSet('good', reloadHook), deployment('app', reloadingApp({ replicas: 2 })));
+    await ns.readySet('app', 2);
+    await ns.apply(versionedSet('good', { ...reloadHook, updateStrategy }));
+    await ns.readySet('app', 2);
+    const watcher = await ns.watchPods();
+
+    await ns.apply(versionedSet('sickly', { ...reloadHook, updateStrategy }));
+    const set = await ns.setWhere(
+      'app',
+      ({ status }) => status.rollingState === 'rolloutFailed' && status.readyReplicas === 2,
+    );
+
+    expect(verdictOf(set)).toMatch(/^ProgressDeadlineExceeded: .*unavailable for more than 10 s/);
+    expect(podsThatSaw(watcher, 'sickly').size).toBe(1);
+    expect(await servedVersions(ns)).toEqual(['good', 'good']);
+  });
+});
+
+describe.concurrent('a pod that can never be scheduled', () => {
+  test('gets its target, and holds up neither the canary, the budget nor completion', async ({ ns }) => {
+    const set = (version) => versionedSet(version, { updateStrategy: { canarySoakSeconds: 1 } });
+    const homeless = busyboxPod('homeless', { labels: { app: 'app' }, spec: { nodeSelector: { disk: 'none' } } });
+    await ns.applyAll(set('v1'), homeless, deployment('app', watchingApp({ replicas: 2, labels: { runs: 'yes' } })));
+    await ns.readySet('app', 2);
+
+    await ns.apply(set('v2'));
+
+    expect((await ns.readySet('app', 2)).status).toMatchObject({
+      currentCustomVersion: 'v2',
+      replicas: 3,
+      updatedReplicas: 2,
+      unreachableReplicas: 1,
+    });
+    expect((await ns.pods()).map((pod) => versionOf(pod))).toEqual(['v2', 'v2', 'v2']);
+    expect(await servedVersions(ns, 'runs')).toEqual(['v2', 'v2']);
+  });
+});

@@ -1,0 +1,115 @@
+// Small web apps whose whole config is the name of a version, which they answer with. One that starts with
+// `fatal` ends them.
+import type { KubeObject, StatefulSet } from '@configmapset/kube';
+import { baseImages } from '../cluster/index.ts';
+import { podTemplate, type WorkloadOptions } from './manifests.ts';
+import type { TestNamespace } from './namespace.ts';
+import { httpGet } from './requests.ts';
+import { configMapSet } from './sets.ts';
+
+/** A hot update with no canary, unless `spec` says otherwise. */
+export function versionedSet(version: string, spec: object = {}, name = 'app'): KubeObject & { spec: object } {
+  return configMapSet(name, {
+    customVersion: version,
+    data: { 'index.html': version },
+    containers: [{ name: 'main', mountPath: '/conf' }],
+    effectPolicy: { type: 'HotUpdate' },
+    updateStrategy: { canarySoakSeconds: 0 },
+    ...spec,
+  });
+}
+
+/** Part of a spec: the default effect, with a short grace period. */
+export const quickRestart = { effectPolicy: { restart: { gracePeriodSeconds: 1 } } };
+
+function webApp(prepare: string, home: string, options: WorkloadOptions): WorkloadOptions {
+  return {
+    ...options,
+    container: {
+      command: ['sh', '-c', `trap "exit 0" TERM\n${prepare}\nhttpd -f -p 8080 -h ${home} & wait`],
+      ports: [{ name: 'http', containerPort: 8080 }],
+      readinessProbe: { httpGet: { port: 'http' }, periodSeconds: 1, failureThreshold: 2, timeoutSeconds: 3 },
+      ...options.container,
+    },
+  };
+}
+
+/** Serves its config directory as it is. Without `index.html` it is not Ready. */
+export function watchingApp(options: WorkloadOptions = {}): WorkloadOptions {
+  return webApp('', '/conf', options);
+}
+
+/** Reads its config once. `/journal/log` outlives the container, and has a line for each start and each preStop. */
+export function startOnlyApp(options: WorkloadOptions = {}): WorkloadOptions {
+  const prepare = `echo "start $(cat /conf/index.html)" >> /journal/log
+grep -q ^fatal /conf/index.html && exit 1
+mkdir /www; cp /conf/index.html /www`;
+  return webApp(prepare, '/www', {
+    ...options,
+    container: {
+      volumeMounts: [{ name: 'journal', mountPath: '/journal' }],
+      lifecycle: { preStop: { exec: { command: ['sh', '-c', 'echo stop >> /journal/log'] } } },
+      ...options.container,
+    },
+    spec: { volumes: [{ name: 'journal', emptyDir: {} }], terminationGracePeriodSeconds: 10, ...options.spec },
+  });
+}
+
+/** Part of a spec: tells `reloadingApp` to read its config again. */
+export const reloadHook = {
+  effectPolicy: { type: 'PostHook', postHook: { httpGet: [{ port: 'http', path: '/cgi-bin/reload' }] } },
+};
+
+/** Reloads when asked to. It refuses the version `rejected`, and stops answering two seconds after taking `sickly`. */
+export function reloadingApp(options: WorkloadOptions = {}): WorkloadOptions {
+  const prepare = `grep -q ^fatal /conf/index.html && exit 1
+mkdir -p /www/cgi-bin; cp /conf/index.html /www
+cat > /www/cgi-bin/reload <<'END'
+#!/bin/sh
+case $(cat /conf/index.html) in
+  rejected) printf 'Status: 400 Bad Request\\r\\n\\r\\n'; exit ;;
+  sickly) (sleep 2; rm /www/index.html) >/dev/null 2>&1 & ;;
+  fatal*) (sleep 1; kill 1) >/dev/null 2>&1 & ;;
+esac
+cp /conf/index.html /www/next; mv /www/next /www/index.html
+printf 'Content-Type: text/plain\\r\\n\\r\\nreloaded'
+END
+chmod +x /www/cgi-bin/reload`;
+  return webApp(prepare, '/www', options);
+}
+
+/** An init container reads the config, and the app serves what it left. Name the container `render` in the set. */
+export function renderingApp(options: WorkloadOptions = {}): WorkloadOptions {
+  const volumeMounts = [{ name: 'www', mountPath: '/www' }];
+  const command = ['sh', '-c', '! grep -q ^fatal /conf/index.html && cp /conf/index.html /www'];
+  return webApp('', '/www', {
+    ...options,
+    container: { volumeMounts },
+    spec: {
+      initContainers: [{ name: 'render', image: baseImages.busybox, command, volumeMounts }],
+      volumes: [{ name: 'www', emptyDir: {} }],
+    },
+  });
+}
+
+/** Like `deployment`. Its pods start together. */
+export function statefulSetOf(name: string, options: WorkloadOptions = {}): StatefulSet {
+  const template = podTemplate(name, options);
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'StatefulSet',
+    metadata: { name },
+    spec: {
+      replicas: options.replicas ?? 1,
+      serviceName: name,
+      podManagementPolicy: 'Parallel',
+      selector: { matchLabels: template.metadata?.labels },
+      template,
+    },
+  };
+}
+
+/** What the pods answer, sorted. */
+export async function servedVersions(ns: TestNamespace, selector?: string): Promise<string[]> {
+  return (await Promise.all((await ns.pods(selector)).map((pod) => httpGet(pod)))).toSorted();
+}
