@@ -35,7 +35,11 @@ export function follow(member: Targeted, scene: Scene): Turn {
   if (status?.phase === 'Failed') return fail(member, status.error ?? 'its agent gave no cause', scene);
   if (status?.phase !== 'Applied' || status.revision !== member.target.revision || member.untouched) return waiting;
   if (move) return applied(member, move, status, scene);
-  return record ? waiting : adopt(member, status, scene);
+  if (hasTakenEffect(member, status, scene))
+    return { change: amend(member, false, { confirmed: { at: scene.now, verified: status.verified } }) };
+  if (!record) return startOver(member);
+  const message = `pod ${name} has yet to be restarted on revision ${member.target.revision}`;
+  return { question, wait: { reason: 'PodUnavailable', message } };
 }
 
 function applied(member: Targeted, move: Move, status: AgentStatus, scene: Scene): Turn {
@@ -70,13 +74,12 @@ function startOver(member: Targeted): Turn {
   return { change: amend(member, false, { move: undefined }) };
 }
 
-/** The pod's record is lost or forged. Its agent and its containers' start times say as much, and nothing reloads. */
-function adopt(member: Targeted, status: AgentStatus, scene: Scene): Turn {
+/** For a pod whose record is lost, or whose move was withdrawn: its agent and its containers' start times can tell. */
+function hasTakenEffect(member: Targeted, status: AgentStatus, scene: Scene): boolean {
   // Whoever wrote the target chose its effect too, so it cannot excuse the pod from a restart that the spec asks for.
   const effects = [member.target.effect, effectOf(scene.set.spec.effectPolicy)];
   const hot = effects.every((effect) => methodOf(member, effect, scene).kind === 'Hot');
-  if (!hot && !status.initial && !sawPublishedFiles(member, status.publishedAt ?? scene.now)) return startOver(member);
-  return { change: amend(member, false, { confirmed: { at: scene.now, verified: status.verified } }) };
+  return hot || status.initial || sawPublishedFiles(member, status.publishedAt ?? scene.now);
 }
 
 function confirm(member: Targeted, move: Move, verified: boolean, scene: Scene): Turn {

@@ -70,7 +70,7 @@ function isAtRest({ cluster, controller }: World): boolean {
     return pods.every((pod) => isOn(pod, revision, currentRevision) || qualityOf(pod.app.loaded ?? '') !== 'good');
   if (rollingState === 'rolloutFailed' && set.spec.updateStrategy.failurePolicy === 'Rollback')
     return pods.every((pod) => isOn(pod, currentRevision) || (pod.target?.revision === currentRevision && isStuck));
-  if (rollingState === 'rolloutFailed' || ready?.reason === 'Paused')
+  if (rollingState === 'rolloutFailed' || set.spec.updateStrategy.paused)
     return pods.every(({ target }) => !target?.hold) || isStuck;
   return (
     isStuck && (reconciling?.status === 'False' || pods.some((pod) => qualityOf(pod.app.loaded ?? '') === 'crashing'))
