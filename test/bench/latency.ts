@@ -1,0 +1,127 @@
+import { once } from 'node:events';
+import { watch } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { volumeNames } from '@configmapset/api';
+import { resources, type KubeClient, type Pod, type Volume } from '@configmapset/kube';
+import { eventually, nodeIp } from '../cluster/index.ts';
+import { busyboxPod } from '../support/manifests.ts';
+import type { TestNamespace } from '../support/namespace.ts';
+import { configMapSet } from '../support/sets.ts';
+import { atLeast, atMost, duration, median, percentile, type Result } from './figures.ts';
+import { observeSets, rolledOut } from './until.ts';
+
+const SAMPLES = 100;
+const STOCK_PODS = 20;
+/** kubelet syncs a pod every 60 to 90 s, so a moment in this span is a random one of its cycle. */
+const STOCK_CYCLE_MS = 90_000;
+
+/** From an edit until the app hears of it, for one pod. */
+export async function latency(ns: TestNamespace, client: KubeClient): Promise<Result> {
+  const app = createServer((_request, response) => response.end()).listen(0, nodeIp);
+  await once(app, 'listening');
+  using _app = { [Symbol.dispose]: () => void app.close() };
+  await using sets = await observeSets(client, ns.name);
+  const hook = { host: nodeIp, port: (app.address() as AddressInfo).port };
+  const set = (value: number): ReturnType<typeof configMapSet> =>
+    configMapSet('ours', {
+      data: { 'app.conf': String(value) },
+      containers: [{ name: 'main', mountPath: '/conf' }],
+      effectPolicy: { type: 'PostHook', postHook: { httpGet: [hook] } },
+      updateStrategy: { canarySoakSeconds: 0 },
+    });
+  await ns.applyAll(set(0), busyboxPod('ours'));
+  const downward = { path: 'value', fieldRef: { fieldPath: "metadata.annotations['value']" } };
+  await ns.apply(mounting('floor', { projected: { sources: [{ downwardAPI: { items: [downward] } }] } }));
+  const [pod, bare] = await Promise.all([ns.readyPod('ours'), ns.readyPod('floor')]);
+
+  const ours: number[] = [];
+  const floor: number[] = [];
+  const agent: number[] = [];
+  for (let value = 1; value <= SAMPLES; value++) {
+    // kubelet is slow with a pod that was written to in the last second, and it works in ticks of 100 ms.
+    await sleep(700 + Math.random() * 200);
+    const swapped = nextSwap(pod, 'projected', volumeNames('ours').revisions);
+    const called = once(app, 'request').then(() => performance.now());
+    let startedAt = performance.now();
+    await rolledOut(sets, await ns.apply(set(value)), 1);
+    ours.push((await called) - startedAt);
+    agent.push((await called) - (await swapped));
+
+    await sleep(700 + Math.random() * 200);
+    const projected = nextSwap(bare, 'projected', 'conf');
+    startedAt = performance.now();
+    await ns.patch(resources.pods, 'floor', { metadata: { annotations: { value: String(value) } } });
+    floor.push((await projected) - startedAt);
+  }
+  const stock = await Promise.all(Array.from({ length: STOCK_PODS }, (_, index) => stockEdit(ns, `stock-${index}`)));
+
+  const spread = (samples: number[]): string =>
+    `p50 ${duration(median(samples))}, p99 ${duration(percentile(samples, 99))}`;
+  return {
+    figures: {
+      oursP50Ms: median(ours),
+      oursP99Ms: percentile(ours, 99),
+      floorP50Ms: median(floor),
+      floorP99Ms: percentile(floor, 99),
+      stockP50Ms: median(stock),
+      swapToHookP50Ms: median(agent),
+    },
+    rows: [
+      {
+        what: `one pod: edit to hook, ${SAMPLES} times`,
+        ours: spread(ours),
+        beside: `a ConfigMap volume, ${STOCK_PODS} pods: p50 ${duration(median(stock))}`,
+        target: atLeast(median(stock) / median(ours), 200, '× faster'),
+      },
+      {
+        what: 'the same',
+        ours: `p50 ${duration(median(ours))}`,
+        beside: `the floor, annotation to file: ${spread(floor)}`,
+        target: atMost(median(ours) / median(floor), 2, '×'),
+      },
+      { what: "the agent's share: swap to hook", ours: spread(agent), target: atMost(median(agent), 15, ' ms') },
+    ],
+  };
+}
+
+async function stockEdit(ns: TestNamespace, name: string): Promise<number> {
+  const configMap = (value: string): Parameters<TestNamespace['apply']>[0] & { data: object } => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name },
+    data: { value },
+  });
+  await ns.applyAll(configMap('old'), mounting(name, { configMap: { name } }));
+  const file = `${volumeDirectory(await ns.readyPod(name), 'configmap', 'conf')}/value`;
+  await sleep(Math.random() * STOCK_CYCLE_MS);
+  const startedAt = performance.now();
+  await ns.apply(configMap('new'));
+  await eventually(async () => (await readFile(file, 'utf8')) === 'new', { timeoutMs: 2 * STOCK_CYCLE_MS });
+  return performance.now() - startedAt;
+}
+
+function mounting(name: string, volume: Omit<Volume, 'name'>): Pod {
+  return busyboxPod(name, {
+    optIn: false,
+    container: { volumeMounts: [{ name: 'conf', mountPath: '/conf' }] },
+    spec: { volumes: [{ name: 'conf', ...volume }] },
+  });
+}
+
+function volumeDirectory({ metadata }: Pod, plugin: string, volume: string): string {
+  return `/var/lib/kubelet/pods/${metadata.uid}/volumes/kubernetes.io~${plugin}/${volume}`;
+}
+
+/** When kubelet next swaps the volume's files. */
+function nextSwap(pod: Pod, plugin: string, volume: string): Promise<number> {
+  return new Promise((resolve) => {
+    const watcher = watch(volumeDirectory(pod, plugin, volume), (_event, name) => {
+      if (name !== '..data') return;
+      resolve(performance.now());
+      watcher.close();
+    });
+  });
+}

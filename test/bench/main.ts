@@ -1,0 +1,65 @@
+// `npm run bench`. Outside the throwaway cluster it boots one, and calls itself inside.
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { KubeClient } from '@configmapset/kube';
+import { Argument, Command } from 'commander';
+import { kubeconfigFile } from '../cluster/index.ts';
+import { insideCluster } from '../cluster/inside.ts';
+import { exitWith, step } from '../cluster/progress.ts';
+import { TestNamespace } from '../support/namespace.ts';
+import { admission } from './admission.ts';
+import type { Result } from './figures.ts';
+import { fleet } from './fleet.ts';
+import { footprint } from './footprint.ts';
+import { latency } from './latency.ts';
+import { podStart } from './pod-start.ts';
+import { manyPods, manySets } from './scale.ts';
+
+const cases: Record<string, () => Promise<Result>> = {
+  latency: onRealPods(latency),
+  fleet: onRealPods(fleet),
+  start: onRealPods(podStart),
+  agent: onRealPods(footprint),
+  pods: manyPods,
+  sets: manySets,
+  admission,
+};
+
+function onRealPods(measure: (ns: TestNamespace, client: KubeClient) => Promise<Result>): () => Promise<Result> {
+  return async () => {
+    const client = KubeClient.load({ kubeconfig: kubeconfigFile });
+    const ns = await TestNamespace.create(client, 'bench');
+    try {
+      await ns.kubectl(['wait', '--for=create', 'serviceaccount/default']);
+      return await measure(ns, client);
+    } finally {
+      await ns.close();
+      // Its pods must be gone before the next case begins.
+      await ns.kubectl(['wait', '--for=delete', `namespace/${ns.name}`, '--timeout=2m']);
+      client.close();
+    }
+  };
+}
+
+async function run(names: string[], json: boolean | undefined): Promise<void> {
+  const results: Record<string, Result> = {};
+  for (const [name, measure] of Object.entries(cases)) {
+    if (names.length === 0 || names.includes(name)) results[name] = await step(`Measuring ${name}`, measure);
+  }
+  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+  if (json) return console.log(JSON.stringify({ machine, results }, undefined, 2));
+
+  console.log(`On ${machine}.\n\n| What | ConfigMapSet | Beside | Target | |\n|---|---|---|---|---|`);
+  for (const { what, ours, beside = '', target } of Object.values(results).flatMap(({ rows }) => rows)) {
+    console.log(
+      `| ${[what, ours, beside, target?.text ?? '', target ? (target.met ? 'met' : 'MISSED') : ''].join(' | ')} |`,
+    );
+  }
+}
+
+await new Command('npm run bench --')
+  .description('Measures ConfigMapSet beside the alternatives and the floor. Keep the machine otherwise idle.')
+  .addArgument(new Argument('[cases...]', 'only these').choices(Object.keys(cases)))
+  .option('--json', 'print JSON instead of a table')
+  .action((names: string[], { json }: { json?: boolean }) => insideCluster(() => run(names, json)))
+  .parseAsync()
+  .catch(exitWith);

@@ -1,0 +1,110 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { resources } from '@configmapset/kube';
+import pLimit from 'p-limit';
+import { eventually } from '../cluster/index.ts';
+import { SimulatedNodes, startSimulatedCluster, type ControllerProcess } from '../simulated/index.ts';
+import { configMapSet } from '../support/sets.ts';
+import { median, timed } from './figures.ts';
+import { observeSets, rolledOut } from './until.ts';
+
+/** That of the controller's writes to one set's pods. */
+const CONCURRENCY = 16;
+const RUNS = 3;
+const IDLE_SECONDS = 20;
+
+export interface Shape {
+  sets: number;
+  podsPerSet: number;
+  /** Incompressible bytes in each set. */
+  bytes?: number;
+}
+
+/** Times are the medians of three runs. */
+export interface Measured {
+  ms: number;
+  /** Two bare patches of each pod, with the controller stopped. */
+  floorMs: number;
+  writesPerPod: number;
+  peakMiB: number;
+  /** Those to anything but the Lease, once all is at rest. */
+  idleWrites: number;
+}
+
+/** Changes every set of a fresh simulated cluster at once, at `maxUnavailable: 10%`. */
+export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100 }: Shape): Promise<Measured> {
+  await using cluster = await startSimulatedCluster();
+  await using nodes = new SimulatedNodes(cluster.client);
+  const controller = await cluster.startController();
+  const ns = await cluster.namespace('bench');
+  await using observer = await observeSets(cluster.client, ns.name);
+  const names = Array.from({ length: setCount }, (_, index) => `app-${index}`);
+  const apply = (): Promise<ReturnType<typeof configMapSet>[]> =>
+    pLimit(CONCURRENCY).map(names, (name) =>
+      ns.apply(
+        configMapSet(name, {
+          binaryData: { 'app.conf': randomBytes(bytes).toString('base64') },
+          containers: [{ name: 'main', mountPath: '/conf' }],
+          effectPolicy: { type: 'HotUpdate' },
+          updateStrategy: { maxUnavailable: '10%', canarySoakSeconds: 0 },
+        }),
+      ),
+    );
+  const settle = async (applied: ReturnType<typeof configMapSet>[]): Promise<void> => {
+    for (const set of applied) await rolledOut(observer, set, podsPerSet);
+  };
+
+  const first = await apply();
+  await nodes.run(
+    ns.name,
+    names.flatMap((name) => Array.from({ length: podsPerSet }, () => name)),
+  );
+  await settle(first);
+
+  const times: number[] = [];
+  await sleep(1000);
+  const writesBefore = nodes.podWrites;
+  while (times.length < RUNS) {
+    times.push(await timed(async () => settle(await apply())));
+    await quiet(controller);
+  }
+  const writesPerPod = (nodes.podWrites - writesBefore) / RUNS / (setCount * podsPerSet);
+  if (nodes.agents.some(({ applied }) => applied.length !== RUNS + 1))
+    throw new Error('An agent missed a change, or got one twice.');
+  const restingAt = await writesOf(controller);
+  await sleep(IDLE_SECONDS * 1000);
+  const idleWrites = (await writesOf(controller)) - restingAt;
+  const { peak: peakMiB } = await controller.memory();
+  await controller.stop();
+
+  const { items: pods } = await cluster.client.list(resources.pods, {
+    namespace: ns.name,
+    trim: ({ metadata }) => metadata.name,
+  });
+  const floors: number[] = [];
+  while (floors.length < RUNS) {
+    const patchTwice = async (name: string): Promise<void> => {
+      for (const step of [1, 2])
+        await ns.patch(resources.pods, name, { metadata: { annotations: { floor: `${floors.length}.${step}` } } });
+    };
+    floors.push(await timed(() => pLimit(CONCURRENCY).map(pods, patchTwice)));
+  }
+  return { ms: median(times), floorMs: median(floors), writesPerPod, peakMiB, idleWrites };
+}
+
+/** Until the old revision has left the hubs, which it does a few seconds after the rollout. */
+async function quiet(controller: ControllerProcess): Promise<void> {
+  let before = -1;
+  const hasStopped = async (): Promise<boolean> => {
+    const last = before;
+    before = await writesOf(controller);
+    return before === last;
+  };
+  await eventually(hasStopped, { intervalMs: 4000, timeoutMs: 120_000 });
+}
+
+async function writesOf(controller: ControllerProcess): Promise<number> {
+  return (await controller.samples('configmapset_api_requests_total'))
+    .filter(({ labels }) => !['get', 'list', 'watch'].includes(labels.verb ?? '') && labels.resource !== 'leases')
+    .reduce((sum, { value }) => sum + value, 0);
+}

@@ -1,0 +1,3 @@
+export { type SimulatedCluster, startSimulatedCluster } from './cluster.ts';
+export type { ControllerProcess } from './controller.ts';
+export { SimulatedNodes } from './nodes.ts';
