@@ -1,0 +1,142 @@
+import { resources } from '@configmapset/kube';
+import { describe, expect } from 'vitest';
+import {
+  busyboxPod,
+  deployment,
+  eventually,
+  isReady,
+  podTemplate,
+  readFile,
+  restartCount,
+  service,
+  test,
+} from '../support/index.ts';
+import { failedSet, isHeld, setSays, verdictOf, versionOf } from '../support/progress.ts';
+import { sideLoadBusybox } from '../support/side-load.ts';
+import { quickRestart, servedVersions, startOnlyApp, statefulSetOf, versionedSet } from '../support/versioned-apps.ts';
+
+const restarting = (version, strategy = {}) =>
+  versionedSet(version, { ...quickRestart, updateStrategy: { canarySoakSeconds: 0, ...strategy } });
+const main = (pod) => pod.status.containerStatuses.find(({ name }) => name === 'main');
+const identity = (pod) => [pod.metadata.uid, pod.spec.nodeName, pod.status.podIP, main(pod).imageID];
+const journal = async (pod) => (await readFile(pod, '/journal/log')).trim().split('\n');
+
+describe.concurrent('ReStart', () => {
+  test(
+    'restarts only the named container, five times in a row, and no request fails',
+    { timeout: 300_000 },
+    async ({ ns }) => {
+      const workloads = { stateless: deployment, stateful: statefulSetOf };
+      const kinds = Object.keys(workloads);
+      const set = (version) => restarting(version, { matchLabelKeys: ['kind'] });
+      await ns.apply(set('v0'));
+      const fronts = [];
+      for (const [kind, workloadOf] of Object.entries(workloads)) {
+        const workload = workloadOf(kind, startOnlyApp({ replicas: 2, labels: { app: 'app', kind } }));
+        workload.spec.template.spec.containers.push({ ...podTemplate('').spec.containers[0], name: 'neighbour' });
+        await ns.apply(workload);
+        fronts.push(await ns.apply({ ...service(kind), spec: { ...service(kind).spec, selector: { kind } } }));
+      }
+      await ns.readySet('app', 4);
+      const before = await ns.pods();
+      const watcher = await ns.watchPods();
+      const traffic = await Promise.all(
+        fronts.map((front) => ns.steadyRequests(front, { intervalMs: 50, maxSeconds: 300 })),
+      );
+
+      const versions = ['v1', 'v2', 'v3', 'v4', 'v5'];
+      for (const [index, version] of versions.entries()) {
+        await ns.apply(set(version));
+        await ns.readySet('app', 4);
+        expect(await servedVersions(ns)).toEqual(Array(4).fill(version));
+        for (const pod of await ns.pods()) {
+          expect(restartCount(pod)).toBe(index + 1);
+          expect(pod.spec.containers[0].image).toMatch(/\/busybox:test-cms-[0-9a-f]{12}@sha256:[0-9a-f]{64}$/);
+        }
+      }
+
+      for (const each of traffic) expect((await each.stop()).failures).toEqual([]);
+      const after = await ns.pods();
+      expect(after.map(identity)).toEqual(before.map(identity));
+      for (const pod of after) {
+        expect([restartCount(pod, 'neighbour'), restartCount(pod, 'cms-app')]).toEqual([0, 0]);
+        expect(await journal(pod)).toEqual(['start v0', ...versions.flatMap((each) => ['stop', `start ${each}`])]);
+      }
+      for (const kind of kinds) {
+        expect(watcher.peak((pod) => pod.metadata.labels.kind === kind && (isHeld(pod) || !isReady(pod)))).toBe(1);
+      }
+      expect(watcher.peak((pod) => main(pod).state.waiting?.reason === 'CrashLoopBackOff')).toBe(0);
+    },
+  );
+
+  test('fixes containers in CrashLoopBackOff together, and takes a crashing config back from its canary', async ({
+    ns,
+  }) => {
+    const set = (version) => restarting(version, { canarySoakSeconds: 2 });
+    await ns.applyAll(set('fatal-1'), deployment('app', startOnlyApp({ replicas: 2 })));
+    // From its second restart on, kubelet lets a container wait for 20 s or more.
+    const backsOff = (pod) => restartCount(pod) >= 2 && !main(pod).state.running;
+    await eventually(async () => (await ns.pods()).filter(backsOff).length === 2, { timeoutMs: 90_000 });
+    const watcher = await ns.watchPods();
+
+    await ns.apply(set('good'));
+    await ns.readySet('app', 2);
+
+    expect(await servedVersions(ns)).toEqual(['good', 'good']);
+    expect(watcher.peak((pod) => versionOf(pod) === 'good' && !isReady(pod))).toBe(2);
+    for (const pod of await ns.pods()) {
+      const { state, lastState } = main(pod);
+      expect(Date.parse(state.running.startedAt)).toBeLessThan(Date.parse(lastState.terminated.finishedAt) + 20_000);
+    }
+
+    await ns.apply(set('fatal-2'));
+    expect(verdictOf(await failedSet(ns, 2))).toMatch(/^ContainerRestarted: .*container main of pod app-/);
+    expect(await servedVersions(ns)).toEqual(['good', 'good']);
+    const journals = await Promise.all((await ns.pods()).map(journal));
+    expect(journals.filter((lines) => lines.includes('start fatal-2'))).toHaveLength(1);
+  });
+
+  test('takes no more pods out of service than a PodDisruptionBudget allows', async ({ ns }) => {
+    const budget = (minAvailable) => ({
+      apiVersion: 'policy/v1',
+      kind: 'PodDisruptionBudget',
+      metadata: { name: 'careful' },
+      spec: { minAvailable, selector: { matchLabels: { app: 'app' } } },
+    });
+    await ns.applyAll(restarting('v1'), deployment('app', startOnlyApp({ replicas: 2 })), budget(2));
+    await ns.readySet('app', 2);
+    const watcher = await ns.watchPods();
+
+    await ns.apply(restarting('v2', { maxUnavailable: '100%' }));
+    await setSays(ns, /^DisruptionBudget: .*PodDisruptionBudget careful does not allow pod app-/);
+    expect(watcher.peak(isHeld)).toBe(0);
+    await ns.apply(budget(1));
+    await ns.readySet('app', 2);
+
+    expect(await servedVersions(ns)).toEqual(['v2', 'v2']);
+    expect(watcher.peak((pod) => isHeld(pod) || !isReady(pod))).toBe(1);
+  });
+
+  test('replaces a pod whose image was side-loaded, unless it has no owner', async ({ ns }) => {
+    const app = startOnlyApp({ container: await sideLoadBusybox(ns) });
+    const lone = (version) => versionedSet(version, quickRestart, 'lone');
+    await ns.applyAll(restarting('v1'), deployment('app', app), lone('v1'), busyboxPod('lone', app));
+    await Promise.all([ns.readySet('app', 1), ns.readySet('lone', 1)]);
+    const [before] = await ns.pods('app=app');
+    const watcher = await ns.watchPods('app');
+
+    await ns.applyAll(restarting('v2'), lone('v2'));
+    await ns.readySet('app', 1);
+
+    const [after] = await ns.pods('app=app');
+    expect(after.metadata.uid).not.toBe(before.metadata.uid);
+    expect(await journal(after)).toEqual(['start v2']);
+    await eventually(async () => {
+      const event = (await ns.list(resources.events)).find(({ reason }) => reason === 'RestartByEviction');
+      expect(event.message).toContain('the image of container main has no digest in its own repository');
+    });
+    await setSays(ns, /^PodHasNoOwner: .*pod lone cannot be restarted in place/, 'lone');
+    expect(await journal(await ns.readyPod('lone'))).toEqual(['start v1']);
+    expect(watcher.peak((pod) => pod.spec.containers[0].image !== app.container.image)).toBe(0);
+  });
+});
