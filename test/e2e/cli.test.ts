@@ -1,13 +1,21 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { resources } from '@configmapset/kube';
 import { execa } from 'execa';
-import { expect, onTestFinished } from 'vitest';
+import { beforeAll, expect } from 'vitest';
 import { kubeconfigFile, repositoryRoot } from '../cluster/index.ts';
 import { busyboxPod, configMapSet, configMapSets, deployment, readFile, test } from '../support/index.ts';
 
-const main = join(repositoryRoot, 'apps/cli/src/main.ts');
+// The bundle starts several times faster than the sources. It is built apart from dist/.
+const directory = mkdtempSync(join(tmpdir(), 'kubectl-cms-'));
+const main = join(directory, 'dist/main.js');
+beforeAll(async () => {
+  symlinkSync(join(repositoryRoot, 'apps/cli/src'), join(directory, 'src'));
+  await execa(process.execPath, [join(repositoryRoot, 'scripts/bundle.ts')], { cwd: directory });
+  return () => rmSync(directory, { recursive: true });
+});
+
 const cli =
   (ns, kubeconfig = kubeconfigFile) =>
   (commandLine, input = '') =>
@@ -96,8 +104,6 @@ test('doctor explains a failed revision and a pod without an agent, also to a us
   expect(all).toMatch(/✓ the webhook serves namespace.*\n.*✓ the controller has \d ready replica/);
   expect(all).toContain('0 problems found.');
 
-  const directory = mkdtempSync(join(tmpdir(), 'kubectl-cms-'));
-  onTestFinished(() => rmSync(directory, { recursive: true }));
   const kubeconfig = join(directory, 'kubeconfig');
   const server = await ns.kubectl([
     'config',
