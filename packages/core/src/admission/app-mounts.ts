@@ -71,12 +71,13 @@ function containerName({ name, nameFrom }: Mount, metadata: PodTemplate['metadat
 function mountInto(container: Container, mountPath: string, pod: PodSpec, set: ConfigMapSet, remarks: Remarks): void {
   const { files } = volumeNames(set.metadata.name);
   const mounts = (container.volumeMounts ??= []);
-  for (const mount of mounts.filter(({ name }) => name !== files)) {
+  for (const mount of mounts) {
+    if (mount.name === files && cleanPath(mount.mountPath) === mountPath) continue;
     const volume = pod.volumes?.find(({ name }) => name === mount.name);
     const where = `container ${container.name} mounts volume ${mount.name} at ${mount.mountPath}`;
     if (!isWithin(mount.mountPath, mountPath)) {
-      const isOtherSet = /^cms-.*-files$/.test(mount.name) && isWithin(mountPath, mount.mountPath);
-      if (isOtherSet) remarks.refusals.push(`${where} for another set, and ${mountPath} would lie inside it`);
+      const isSet = /^cms-.*-files$/.test(mount.name) && isWithin(mountPath, mount.mountPath);
+      if (isSet) remarks.refusals.push(`${where} for a set, and ${mountPath} would lie inside it`);
       continue;
     }
     const sources = volume && sourcesIn(volume, set);

@@ -8,12 +8,13 @@ import {
 } from '@configmapset/api';
 import type { Container, PodSpec, PodTemplate } from '@configmapset/kube';
 import { encodeTarget, ENV, FIRST_TARGET_ID } from '@configmapset/protocol';
-import { createPatch, type Operation } from 'rfc6902';
+import type { Operation } from 'rfc6902';
 import { agentsOf, allContainers, envValue, isAgent } from '../rollout/agents.ts';
 import { effectOf, withoutProof } from '../rollout/effect.ts';
 import { runsToCompletion } from '../rollout/member.ts';
 import { equip, expose, freePort, runOnceTwin, setEnv, withDefaults } from './agent-container.ts';
 import { addVolumes, mountFiles, type Remarks } from './app-mounts.ts';
+import { patchBetween } from './patch.ts';
 import type { Settings } from './settings.ts';
 import type { AgentSource } from './sidecar-source.ts';
 
@@ -60,7 +61,7 @@ export function inject(original: PodTemplate, injections: readonly Injection[], 
   else delete annotations[INCOMPLETE_ANNOTATION];
   // The round trip drops undefined fields, which the diff would take for values.
   return {
-    patch: createPatch(original, JSON.parse(JSON.stringify(pod))),
+    patch: patchBetween(original, JSON.parse(JSON.stringify(pod))),
     refusals: all.refusals,
     warnings: all.warnings,
   };
@@ -81,6 +82,7 @@ function addAgents(
   if (signals && !pod.hostPID) pod.shareProcessNamespace = true;
   const app = named.find((container) => pod.containers.includes(container)) ?? named[0] ?? pod.containers[0];
   const appUser = signals ? (app?.securityContext?.runAsUser ?? pod.securityContext?.runAsUser) : undefined;
+  if (once && 'containerName' in agent) dismiss(pod, agent.containerName);
   if (present && (once || present.sidecar)) return present.init;
 
   const added: Container[] = [];
@@ -98,6 +100,8 @@ function addAgents(
       );
       return undefined;
     }
+    // As a plain init container it would never end, and the app would never start.
+    if (pod.initContainers?.includes(sidecar)) sidecar.restartPolicy = 'Always';
     if (appUser !== undefined) (sidecar.securityContext ??= {}).runAsUser ??= appUser;
   }
 
@@ -121,6 +125,12 @@ function addAgents(
   }
   pod.initContainers = [...added, ...(pod.initContainers ?? [])];
   return init;
+}
+
+/** A pod that runs to completion has no use for another injector's agent, which would fail it or keep it running. */
+function dismiss(pod: PodSpec, agent: string): void {
+  pod.containers = pod.containers.filter(({ name }) => name !== agent);
+  pod.initContainers &&= pod.initContainers.filter((container) => container.name !== agent || isAgent(container));
 }
 
 function addPullSecrets(pod: PodSpec, { agent }: Settings): void {
