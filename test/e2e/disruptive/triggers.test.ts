@@ -1,0 +1,106 @@
+import { RECORD_ANNOTATION } from '@configmapset/core/triggers';
+import { resources } from '@configmapset/kube';
+import { expect } from 'vitest';
+import { chartDir, release } from '../../cluster/index.ts';
+import { eventually, helm, kubectl, test } from '../../support/index.ts';
+import {
+  applyRecorded,
+  CONFIG_MAPS,
+  configMap,
+  drainTriggers,
+  eventMessage,
+  rollouts,
+  secret,
+  SECRETS,
+  stamps,
+  workload,
+} from '../../support/triggers.ts';
+
+const controllerPods = async (client) => {
+  const labelSelector = `app.kubernetes.io/instance=${release.name}`;
+  return (await client.list(resources.pods, { namespace: release.namespace, labelSelector })).items;
+};
+
+/** Returns when the pods from before are gone. */
+async function upgrade(client, replicas, secrets = true) {
+  const values = `--set=controller.replicas=${replicas},triggers.secrets=${secrets}`;
+  await helm([
+    'upgrade',
+    release.name,
+    chartDir,
+    `--namespace=${release.namespace}`,
+    '--reuse-values',
+    '--wait',
+    values,
+  ]);
+  await eventually(async () => (await controllerPods(client)).length === replicas);
+}
+
+test('a controller that was down and has lost its key restarts what changed meanwhile, and nothing else', async ({
+  ns,
+  client,
+}) => {
+  const replicas = (await controllerPods(client)).length;
+  const following = (name, source, options) => workload(name, { [CONFIG_MAPS]: source }, options);
+  const upgraded = (name, source, kind) => following(name, source, { kind, annotations: { chart: '2' } });
+  const recordOf = async (name) => (await ns.get(resources.deployments, name)).metadata.annotations[RECORD_ANNOTATION];
+  await applyRecorded(
+    ns,
+    ...['early', 'late', 'still'].map((name) => configMap(name, { k: '1' })),
+    secret('token', { k: '1' }),
+    following('missed', 'early'),
+    following('upgraded', 'early'),
+    following('upgraded-set', 'early', { kind: 'StatefulSet' }),
+    following('upgraded-too-soon', 'late'),
+    workload('untouched', { [CONFIG_MAPS]: 'still', [SECRETS]: 'token' }),
+  );
+  const underOldKey = await recordOf('untouched');
+
+  try {
+    await upgrade(client, 0);
+    await client.delete(resources.secrets, { namespace: release.namespace, name: `${release.name}-key` });
+    await ns.applyAll(
+      configMap('early', { k: '2' }),
+      upgraded('upgraded', 'early'),
+      upgraded('upgraded-set', 'early', 'StatefulSet'),
+      upgraded('upgraded-too-soon', 'late'),
+    );
+    await eventually(async () => Object.keys(await rollouts(ns)).length === 3);
+    // The API server dates writes to the second, and this one must be in a later second than the rollout.
+    const revisions = await ns.list(resources.replicaSets);
+    const rolledAt = Math.max(...revisions.map(({ metadata }) => Date.parse(metadata.creationTimestamp)));
+    await eventually(() => Date.now() >= rolledAt + 1000);
+    await ns.apply(configMap('late', { k: '2' }));
+  } finally {
+    await upgrade(client, replicas);
+  }
+
+  await drainTriggers(ns);
+  const expected = { missed: 1, upgraded: 1, 'upgraded-set': 1, 'upgraded-too-soon': 2 };
+  await eventually(async () => expect(await rollouts(ns)).toEqual(expected));
+  expect(await eventMessage(ns, 'upgraded-set', 'TriggerAbsorbed')).toContain('ConfigMap early changed');
+  expect(await recordOf('untouched')).not.toBe(underOldKey);
+  await ns.apply(secret('token', { k: '2' }));
+  await eventually(async () => 'untouched' in (await stamps(ns)), { intervalMs: 250 });
+});
+
+test('without triggers.secrets the controller may read no Secret and says so, and the upgrade restarts nothing', async ({
+  ns,
+  client,
+}) => {
+  const pods = await controllerPods(client);
+  const account = `--as=system:serviceaccount:${release.namespace}:${pods[0].spec.serviceAccountName}`;
+  const web = workload('web', { [CONFIG_MAPS]: 'config', [SECRETS]: 'token' });
+  await applyRecorded(ns, configMap('config', { k: '1' }), secret('token', { k: '1' }), web);
+  try {
+    await upgrade(client, pods.length, false);
+    expect(await eventMessage(ns, 'web', 'TriggerSecretsDisabled')).toContain(
+      'triggers.secrets to true to follow Secret token',
+    );
+    await expect(kubectl(['get', 'secrets', `--namespace=${ns.name}`, account])).rejects.toThrow('forbidden');
+  } finally {
+    await upgrade(client, pods.length);
+  }
+  await drainTriggers(ns);
+  expect(await rollouts(ns)).toEqual({});
+});
