@@ -1,6 +1,13 @@
 import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
-import { hasSettled, statusDocument, type AgentStatus, type Target } from '@configmapset/protocol';
+import {
+  decodeTarget,
+  FormatError,
+  hasSettled,
+  statusDocument,
+  type AgentStatus,
+  type Target,
+} from '@configmapset/protocol';
 
 /** Answers `/status` as the real agent does. It has no files, and applies each target the moment that it sees it. */
 export class SimulatedAgent {
@@ -21,7 +28,16 @@ export class SimulatedAgent {
     await once(this.#server.listen(port, ip), 'listening');
   }
 
-  see({ id, revision, hold = false }: Target): void {
+  /** Like the real agent, it keeps what it has where the target cannot be read. */
+  see(json: string): void {
+    try {
+      this.#apply(decodeTarget(json));
+    } catch (error) {
+      if (!(error instanceof FormatError)) throw error;
+    }
+  }
+
+  #apply({ id, revision, hold = false }: Target): void {
     if (id !== this.#status.target) {
       const initial = this.applied.push({ id, revision }) === 1;
       this.#status = { ...this.#status, target: id, revision, phase: 'Applied', publishedAt: Date.now(), initial };

@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto';
+import { randomInt, randomUUID } from 'node:crypto';
 import { podKeys } from '@configmapset/api';
 import { agentsOf, envValue } from '@configmapset/core/rollout';
 import {
@@ -9,7 +9,7 @@ import {
   type KubeClient,
   type Pod,
 } from '@configmapset/kube';
-import { decodeTarget, ENV } from '@configmapset/protocol';
+import { ENV } from '@configmapset/protocol';
 import pLimit from 'p-limit';
 import { busyboxPod } from '../support/manifests.ts';
 import { SimulatedAgent } from './agent.ts';
@@ -29,6 +29,7 @@ export class SimulatedNodes implements AsyncDisposable {
   readonly #agents = new Map<string, { agent: SimulatedAgent; targetKey: string }>();
   /** Two test files may run at once. */
   readonly #subnet = randomInt(1, 255);
+  readonly #id = randomUUID().slice(0, 8);
   #nodes = 0;
   #count = 0;
 
@@ -51,13 +52,17 @@ export class SimulatedNodes implements AsyncDisposable {
 
   /** Creates opted-in pods, one for each entry of `apps`, and reports them Ready. Each must match one set. */
   async run(namespace: string, apps: readonly string[]): Promise<void> {
-    while (this.#nodes * PODS_PER_NODE < this.#count + apps.length) await this.#addNode(`node-${this.#nodes++}`);
+    while (this.#nodes * PODS_PER_NODE < this.#count + apps.length) await this.#addNode(this.#nodeName(this.#nodes++));
     await pLimit(16).map(apps, (app) => this.#runPod(namespace, app, this.#count++));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#pods.stop();
     for (const agent of this.agents) agent.close();
+  }
+
+  #nodeName(index: number): string {
+    return `node-${this.#id}-${index}`;
   }
 
   async #addNode(name: string): Promise<void> {
@@ -68,7 +73,7 @@ export class SimulatedNodes implements AsyncDisposable {
   }
 
   async #runPod(namespace: string, app: string, index: number): Promise<void> {
-    const nodeName = `node-${Math.floor(index / PODS_PER_NODE)}`;
+    const nodeName = this.#nodeName(Math.floor(index / PODS_PER_NODE));
     const draft = busyboxPod(`${app}-${index}`, { labels: { app }, spec: { nodeName } });
     const pod = await this.#client.create(resources.pods, { ...draft, metadata: { ...draft.metadata, namespace } });
     const [set, agents] = [...agentsOf(pod.spec)][0] ?? [];
@@ -89,7 +94,7 @@ export class SimulatedNodes implements AsyncDisposable {
 
   #project({ metadata: { uid = '', annotations = {} } }: Pod): void {
     const { agent, targetKey = '' } = this.#agents.get(uid) ?? {};
-    if (annotations[targetKey]) agent?.see(decodeTarget(annotations[targetKey]));
+    agent?.see(annotations[targetKey] ?? '');
   }
 }
 

@@ -1,6 +1,7 @@
 import type { EventRecorder, KubeClient } from '@configmapset/kube';
 import type { Logger } from 'pino';
 import type { Caches } from './cluster/caches.ts';
+import type { Histories } from './cluster/history.ts';
 import type { Kruise } from './cluster/kruise.ts';
 import type { Membership } from './cluster/membership.ts';
 import type { SigningKey } from './cluster/signing-key.ts';
@@ -14,6 +15,7 @@ export interface Context {
   readonly settings: Settings;
   readonly caches: Caches;
   readonly membership: Membership;
+  readonly histories: Histories;
   readonly key: SigningKey;
   readonly kruise: Kruise;
   readonly renderer: ContentRenderer;

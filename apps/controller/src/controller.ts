@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import { EventRecorder, LeaderElection, pause } from '@configmapset/kube';
 import { startCertificates, type CertificateOptions } from './certificates/index.ts';
 import { createCaches } from './cluster/caches.ts';
+import { Histories } from './cluster/history.ts';
 import { Kruise } from './cluster/kruise.ts';
 import { Membership } from './cluster/membership.ts';
 import { SigningKey } from './cluster/signing-key.ts';
@@ -40,6 +41,7 @@ export async function runController(
     caches,
     key,
     membership: new Membership(caches, key),
+    histories: new Histories(caches.revisions),
     kruise: new Kruise(client),
     renderer: new ContentRenderer(),
     events: new EventRecorder(client, { component: 'configmapset-controller', instance: hostname(), log }),

@@ -40,6 +40,8 @@ export interface DeleteOptions extends CallOptions {
 export interface EvictOptions extends CallOptions {
   /** Spares a successor of the same name. */
   uid?: string | undefined;
+  /** A pod that has changed since is a 409. */
+  resourceVersion?: string | undefined;
   dryRun?: boolean | undefined;
 }
 
@@ -161,6 +163,7 @@ export class KubeClient {
   }
 
   async evict(pod: ObjectRef, options: EvictOptions = {}): Promise<Eviction> {
+    const { uid, resourceVersion, dryRun } = options;
     try {
       await this.#transport.text({
         ...objectCall('create', resources.pods, pod, { ...options, subresource: 'eviction' }),
@@ -168,7 +171,7 @@ export class KubeClient {
           apiVersion: 'policy/v1',
           kind: 'Eviction',
           metadata: { namespace: pod.namespace, name: pod.name },
-          deleteOptions: deleteOptions({ dryRun: options.dryRun, preconditions: { uid: options.uid } }),
+          deleteOptions: deleteOptions({ dryRun, preconditions: { uid, resourceVersion } }),
         },
       });
       return { outcome: 'evicted' };

@@ -10,7 +10,6 @@ import {
 } from '@configmapset/core/revisions';
 import { isApiError, resources, type ControllerRevision } from '@configmapset/kube';
 import { FormatError, type Bundle } from '@configmapset/protocol';
-import { cachedHistory } from '../cluster/history.ts';
 import type { Context } from '../context.ts';
 
 const { controllerRevisions } = resources;
@@ -26,7 +25,7 @@ export class Archive {
   }
 
   history(set: ConfigMapSet): StoredRevision[] {
-    return cachedHistory(this.#context.caches, set);
+    return this.#context.histories.of(set);
   }
 
   /** Makes this content the newest revision. */

@@ -3,6 +3,7 @@ import { patchOf, type Cause, type Member, type Plan, type PodWrite } from '@con
 import { isApiError, resources } from '@configmapset/kube';
 import pLimit from 'p-limit';
 import type { Context } from '../context.ts';
+import { isPolicyRefusal } from './refusal.ts';
 import type { Waker } from './waker.ts';
 
 /** Half of the client's connections, so that one large set leaves room for the others. */
@@ -67,7 +68,7 @@ export class PodWriter {
       else this.#forgive(member.uid);
     } catch (error) {
       if (isApiError(error, 409)) return this.#reread(member);
-      if (!isApiError(error, 400, 403, 413, 422)) throw error;
+      if (!isPolicyRefusal(error)) throw error;
       this.#refuse(member, 'policy', error.message);
     }
   }
@@ -102,7 +103,9 @@ export class PodWriter {
 
   async #askBudgets({ pod, uid }: Member, dryRun: boolean): Promise<string | undefined> {
     try {
-      const eviction = await this.#context.client.evict(pod.metadata, { uid, dryRun });
+      // A pod that was down when it was chosen may have recovered since.
+      const resourceVersion = dryRun ? undefined : pod.metadata.resourceVersion;
+      const eviction = await this.#context.client.evict(pod.metadata, { uid, resourceVersion, dryRun });
       return eviction.outcome === 'blocked' ? eviction.message : undefined;
     } catch (error) {
       // This is how the API server says that several budgets cover the pod.

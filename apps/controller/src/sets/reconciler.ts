@@ -1,6 +1,6 @@
-import { configMapSets, type ConfigMapSet, type ConfigMapSetStatus } from '@configmapset/api';
+import { configMapSets, type ConfigMapSet, type ConfigMapSetStatus, type Rollout } from '@configmapset/api';
 import { conditionsOf, plan, type Cause, type Plan, type Revision } from '@configmapset/core/rollout';
-import { isApiError } from '@configmapset/kube';
+import { backoffMs, isApiError } from '@configmapset/kube';
 import type { ReadContent } from '../content/read.ts';
 import type { Context } from '../context.ts';
 import { Inquiries } from '../inquiries/inquiries.ts';
@@ -15,6 +15,7 @@ import type { Waker } from './waker.ts';
 const STALLED_RECHECK_MS = 15_000;
 /** After each plan a set rests this many times as long as the plan took, so events are merged as sets grow. */
 const REST_FACTOR = 3;
+const BACKOFF = { firstMs: 100, maxMs: 10_000 };
 
 /**
  * One leader's work on one set. What it remembers only saves requests: all that the rollout rests on is in the cluster.
@@ -32,6 +33,7 @@ export class Reconciler {
   /** The cache shows every write that a controller has made to the set's pods. A new leader cannot know that. */
   #knowsAllWrites = false;
   #restsUntil = 0;
+  #failures = 0;
 
   constructor(set: ConfigMapSet, context: Context, waker: Waker) {
     this.uid = set.metadata.uid;
@@ -44,10 +46,27 @@ export class Reconciler {
     this.#status = new StatusWriter(context, waker);
   }
 
-  async reconcile(cached: ConfigMapSet): Promise<void> {
+  async reconcile(set: ConfigMapSet): Promise<void> {
     const restMs = this.#restsUntil - performance.now();
     if (restMs > 1) return this.#waker.after(restMs);
+    try {
+      await this.#pass(set);
+      this.#failures = 0;
+    } catch (error) {
+      // A conflict comes with news that mends it. After anything else, the pods' events must not hurry the next try.
+      const askedMs = isApiError(error) ? (error.retryAfterSeconds ?? 0) * 1000 : 0;
+      if (!isApiError(error, 409))
+        this.#restsUntil = performance.now() + askedMs + backoffMs(BACKOFF, ++this.#failures);
+      throw error;
+    }
+  }
 
+  stop(): void {
+    this.#inquiries.pursue([]);
+  }
+
+  async #pass(cached: ConfigMapSet): Promise<void> {
+    if (!this.#knowsAllWrites && !(await this.#catchUp(cached))) return;
     const set = await keepWhileInUse(cached, this.#context);
     const content = set && (await this.#content.contentOf(set));
     if (!set || !content) return;
@@ -56,7 +75,7 @@ export class Reconciler {
     if (!supplied.update) return this.#reportUnstarted(set, content, supplied.problem);
 
     let next = await this.#plan(set, supplied.update, supplied, false);
-    if (this.#needsLiveList(set, next)) {
+    if (next.wantsLiveList || endsSoak(set.status?.rollout, next.status.rollout)) {
       if (!(await this.#catchUp(set))) return;
       next = await this.#plan(set, supplied.update, supplied, true);
     }
@@ -66,16 +85,11 @@ export class Reconciler {
     let stored = mustGoFirst ? await this.#status.write(set, status, next.notices) : set;
     this.#inquiries.pursue(next.questions);
     await this.#act(set, next);
-    // Writes make this status stale, and bring another pass. But a long rollout may have no pass without any.
     if (!mustGoFirst) stored = await this.#status.write(set, status, next.notices);
     if (!supplied.problem) await this.#supply.prune(stored, content);
 
     if (next.wakeAt !== undefined) this.#waker.after(next.wakeAt - Date.now());
     if (status.conditions?.some(({ reason }) => reason === 'CannotRestart')) this.#waker.after(STALLED_RECHECK_MS);
-  }
-
-  stop(): void {
-    this.#inquiries.pursue([]);
   }
 
   async #plan(set: ConfigMapSet, update: Revision, { problem, history }: Supplied, live: boolean): Promise<Plan> {
@@ -100,20 +114,6 @@ export class Reconciler {
     const now = performance.now();
     this.#restsUntil = now + (now - startedAt) * REST_FACTOR;
     return next;
-  }
-
-  #needsLiveList({ status: before }: ConfigMapSet, { wantsLiveList, writes, evictions, status }: Plan): boolean {
-    const acts =
-      writes.length > 0 ||
-      evictions.length > 0 ||
-      isMomentous(before, { ...status, observedSources: before?.observedSources });
-    // To a watch that has gone quiet, every soak looks good.
-    const [was, is] = [before?.rollout, status.rollout];
-    const endsSoak =
-      was?.attempt === is?.attempt &&
-      ((was?.canary.soak !== undefined && !was.canary.passed && is?.canary.passed === true) ||
-        (was?.soak !== undefined && is?.soak === undefined));
-    return wantsLiveList || endsSoak || (acts && !this.#knowsAllWrites);
   }
 
   /** Brings the cache up to the present. False if the set itself has changed, which brings another pass. */
@@ -148,6 +148,14 @@ export class Reconciler {
     };
     await this.#status.write(set, withSources(status, content), [{ type: 'Warning', ...problem }]);
   }
+}
+
+/** To a watch that has gone quiet, every soak looks good. */
+function endsSoak(was: Rollout | undefined, is: Rollout | undefined): boolean {
+  if (!was || was.attempt !== is?.attempt || is.failure) return false;
+  return (
+    (was.canary.soak !== undefined && !was.canary.passed && is.canary.passed) || (was.soak !== undefined && !is.soak)
+  );
 }
 
 function withSources(status: ConfigMapSetStatus, { versions }: ReadContent): ConfigMapSetStatus {

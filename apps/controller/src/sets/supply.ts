@@ -3,11 +3,11 @@ import { describeFaults } from '@configmapset/core/admission';
 import type { Content } from '@configmapset/core/content';
 import { aliasHolder, findRevision, prunable, revisionsOfPods, unknownRevision } from '@configmapset/core/revisions';
 import type { Cause, Member, Revision } from '@configmapset/core/rollout';
-import { isApiError } from '@configmapset/kube';
 import type { Bundle } from '@configmapset/protocol';
 import type { Context } from '../context.ts';
 import { Archive } from './archive.ts';
 import { Hubs } from './hubs.ts';
+import { isPolicyRefusal } from './refusal.ts';
 import type { Waker } from './waker.ts';
 
 /** A pod that was admitted with a revision shows in the cache a moment later, so a revision outlasts its last use. */
@@ -54,8 +54,8 @@ export class Supply {
       if (!('id' in wish)) return supplied(last, wish);
       return supplied(lost === wish.id ? last : wish, lost === undefined ? undefined : revisionLost(lost));
     } catch (error) {
-      // A quota or a policy. The rollout that is under way goes on.
-      if (!isApiError(error, 400, 403, 413, 422)) throw error;
+      // The rollout that is under way goes on.
+      if (!isPolicyRefusal(error)) throw error;
       return supplied(last, { reason: 'StorageRefused', message: error.message });
     }
   }

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hubNames, type ConfigMapSet } from '@configmapset/api';
 import { sourcesOf } from '@configmapset/core/content';
-import { owningSet } from '@configmapset/core/revisions';
 import type { KubeObject } from '@configmapset/kube';
 import { keyOf } from '../cluster/caches.ts';
+import { setKeyOf } from '../cluster/history.ts';
 import type { Context } from '../context.ts';
 
 /** Calls `wake` with the key of each set that a change in the caches may concern. Returns the way to stop. */
@@ -39,11 +39,7 @@ export function followChanges({ caches, membership, settings }: Context, wake: (
     caches.configMaps.onChange((before, after) =>
       users.get(keyOf(either(before, after).metadata))?.forEach((set) => wake(set)),
     ),
-    caches.revisions.onChange((before, after) => {
-      const revision = either(before, after);
-      const name = owningSet(revision);
-      if (name) wake(keyOf({ namespace: revision.metadata.namespace, name }));
-    }),
+    caches.revisions.onChange((before, after) => wake(setKeyOf(either(before, after)))),
     caches.disruptionBudgets.onChange((before, after) => {
       const { namespace } = either(before, after).metadata;
       for (const { metadata, status } of caches.sets.list(namespace)) {

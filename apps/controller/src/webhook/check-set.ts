@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { KIND, SET_KEY, setLabelValue, type ConfigMapSet } from '@configmapset/api';
 import { describeFaults, sidecarSetRefOf, validateInCluster, validateSpec } from '@configmapset/core/admission';
-import { cachedHistory } from '../cluster/history.ts';
 import { readContent } from '../content/read.ts';
 import type { Context } from '../context.ts';
 import { serves } from '../settings.ts';
@@ -37,7 +36,7 @@ export async function checkSet(
       settings,
       old,
       revision: content.bundle?.revision,
-      history: cachedHistory(caches, set),
+      history: context.histories.of(set),
       pods: membership.membersOf(set),
       agent,
       sidecarSetIsMissing,

@@ -1,0 +1,40 @@
+import { failure, mockApi } from '@configmapset/kube/testing';
+import { Informer, resources } from '@configmapset/kube';
+import { expect, test, vi } from 'vitest';
+import { Reconciler } from './reconciler.ts';
+
+const metadata = { namespace: 'shop', name: 'web', uid: 'set', resourceVersion: '1' };
+const set = { metadata, spec: { selector: { matchLabels: { app: 'web' } } } };
+const noPods = () => Response.json({ metadata: { resourceVersion: '9' }, items: [] });
+
+async function reconcilerOn(answer) {
+  const { client, requests } = await mockApi(answer);
+  const [record, after] = [vi.fn(), vi.fn()];
+  const caches = { pods: new Informer(client, resources.pods), sets: { record } };
+  return { reconciler: new Reconciler(set, { client, caches }, { after }), requests, record, after };
+}
+
+test('a new leader whose cache holds an old version of the set writes nothing', async () => {
+  const newer = { ...set, metadata: { ...metadata, resourceVersion: '2' } };
+  const { reconciler, requests, record } = await reconcilerOn(({ path }) =>
+    path.endsWith('/pods') ? noPods() : Response.json(newer),
+  );
+  await reconciler.reconcile(set);
+
+  expect(requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+  expect(requests.find(({ path }) => path.endsWith('/pods')).query).toMatchObject({ labelSelector: 'app=web' });
+  expect(record).toHaveBeenCalledWith(newer);
+});
+
+test('after a server error, no number of events brings the next try before Retry-After', async () => {
+  const { reconciler, requests, after } = await reconcilerOn(({ method, path }) => {
+    if (method === 'PATCH') return failure(503, 'ServiceUnavailable', { details: { retryAfterSeconds: 3600 } });
+    return path.endsWith('/pods') ? noPods() : Response.json(set);
+  });
+  await expect(reconciler.reconcile(set)).rejects.toMatchObject({ code: 503 });
+  const sent = requests.length;
+
+  for (let event = 0; event < 100; event++) await reconciler.reconcile(set);
+  expect(requests).toHaveLength(sent);
+  expect(after.mock.lastCall[0]).toBeGreaterThan(3_000_000);
+});

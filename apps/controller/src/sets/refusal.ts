@@ -1,0 +1,9 @@
+import { isApiError, type ApiError } from '@configmapset/kube';
+
+/**
+ * A no from RBAC, a quota or somebody's admission webhook, one that is down included. It belongs in the set's status,
+ * since trying again will not mend it.
+ */
+export function isPolicyRefusal(error: unknown): error is ApiError {
+  return isApiError(error, 400, 403, 413, 422) || (isApiError(error, 500) && error.detail.includes('webhook'));
+}

@@ -1,0 +1,52 @@
+import { failure, mockApi } from '@configmapset/kube/testing';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { createMetrics } from '../metrics.ts';
+import { StatusWriter } from './status-writer.ts';
+
+const first = { metadata: { namespace: 'shop', name: 'web', resourceVersion: '1' }, spec: {}, status: { replicas: 1 } };
+const started = { type: 'Normal', reason: 'RolloutStarted', message: 'Rolling out' };
+const stored = (_request, index) => Response.json({ metadata: { ...first.metadata, resourceVersion: `${index + 2}` } });
+
+beforeEach(() => void vi.spyOn(performance, 'now').mockReturnValue(0));
+afterEach(() => vi.restoreAllMocks());
+
+async function writerOn(answer) {
+  const { client, requests } = await mockApi(answer);
+  const [record, event, after] = [vi.fn(), vi.fn(), vi.fn()];
+  const context = {
+    client,
+    caches: { sets: { record } },
+    events: { record: event },
+    metrics: createMetrics(),
+    log: { info() {} },
+  };
+  return { writer: new StatusWriter(context, { after }), requests, record, event, after };
+}
+
+test('an unchanged status is not written', async () => {
+  const { writer, requests } = await writerOn(stored);
+
+  expect(await writer.write(first, { replicas: 1, rollout: undefined }, [])).toBe(first);
+  expect(requests).toEqual([]);
+});
+
+test('counts are merged for a while after a write, and the memory of the rollout never is', async () => {
+  const { writer, requests, after } = await writerOn(stored);
+  const second = await writer.write(first, { replicas: 2 }, []);
+  await writer.write(second, { replicas: 3 }, []);
+  await writer.write(second, { replicas: 4, rollout: { attempt: 'a' } }, []);
+
+  expect(requests.map(({ body: [version, status] }) => [version.value, status.value.replicas])).toEqual([
+    ['1', 2],
+    ['2', 4],
+  ]);
+  expect(after).toHaveBeenCalledOnce();
+});
+
+test('a status that lost a race is neither cached nor announced', async () => {
+  const { writer, record, event } = await writerOn(() => failure(409, 'Conflict'));
+
+  await expect(writer.write(first, { updateRevision: 'next' }, [started])).rejects.toMatchObject({ code: 409 });
+  expect(record).not.toHaveBeenCalled();
+  expect(event).not.toHaveBeenCalled();
+});

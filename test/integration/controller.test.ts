@@ -1,0 +1,168 @@
+// The real controller and API server, with simulated nodes and agents.
+import { configMapSets, hubNames, podKeys, revisionName } from '@configmapset/api';
+import { resources } from '@configmapset/kube';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { eventually, release } from '../cluster/index.ts';
+import { SimulatedNodes, startSimulatedCluster } from '../simulated/index.ts';
+import { conditionOf, configMapSet } from '../support/sets.ts';
+
+let cluster, controller;
+beforeAll(async () => {
+  cluster = await startSimulatedCluster();
+  controller = await cluster.startController();
+});
+afterAll(() => cluster?.[Symbol.asyncDispose]());
+
+const keys = podKeys('web');
+const web = (version, updateStrategy = {}, name = 'web') =>
+  configMapSet(name, {
+    customVersion: version,
+    data: { 'app.conf': version },
+    effectPolicy: { type: 'HotUpdate' },
+    updateStrategy: { canarySoakSeconds: 0, ...updateStrategy },
+  });
+
+async function fleet(pods) {
+  const ns = await cluster.namespace('controller');
+  const nodes = new SimulatedNodes(cluster.client);
+  onTestFinished(() => nodes[Symbol.asyncDispose]());
+  await ns.apply(web('v1'));
+  await nodes.run(ns.name, Array(pods).fill('web'));
+  await ns.readySet('web', pods);
+  return { ns, nodes, reloads: () => nodes.agents.map(({ applied }) => applied.length - 1) };
+}
+
+test('a hot update is two writes to each pod', async () => {
+  const { ns, nodes, reloads } = await fleet(10);
+  const [before, nudgesBefore] = [await podPatches(), await controller.metric('configmapset_nudges_total')];
+
+  await ns.apply(web('v2', { maxUnavailable: '30%' }));
+  await ns.readySet('web', 10);
+
+  const nudges = (await controller.metric('configmapset_nudges_total')) - nudgesBefore;
+  expect((await podPatches()) - before - nudges).toBe(20);
+  expect(reloads()).toEqual(nodes.agents.map(() => 1));
+});
+
+const podPatches = () =>
+  controller.metric('configmapset_api_requests_total', { verb: 'patch', resource: 'pods', code: '200' });
+
+test('a controller that has lost its key asks each agent again, and reloads nothing', async () => {
+  const { ns, reloads } = await fleet(3);
+  await ns.apply(web('v2'));
+  await ns.readySet('web', 3);
+  const records = async () => (await ns.pods()).map(({ metadata }) => metadata.annotations[keys.record]);
+  const signed = await records();
+
+  await controller.stop();
+  await cluster.client.delete(resources.secrets, { namespace: release.namespace, name: 'configmapset-key' });
+  controller = await cluster.startController();
+
+  await eventually(async () => (await records()).every((record) => !signed.includes(record)));
+  expect((await ns.readySet('web', 3)).status.updatedReplicas).toBe(3);
+  expect(reloads()).toEqual([1, 1, 1]);
+});
+
+test('forged annotations do not count as an update, and garbled ones harm no other pod', async () => {
+  const { ns, nodes } = await fleet(3);
+  await ns.apply(web('v2', { partition: 2 }));
+  const { status } = await ns.readySet('web', 3);
+  const pods = await ns.pods();
+  const updated = pods.find(({ metadata }) => metadata.annotations[keys.currentRevision] === status.updateRevision);
+  const [forger, garbler] = pods.filter((pod) => pod !== updated);
+
+  const { [keys.target]: _target, ...claims } = updated.metadata.annotations;
+  await ns.patch(resources.pods, forger.metadata.name, { metadata: { annotations: claims } });
+  await ns.patch(resources.pods, garbler.metadata.name, {
+    metadata: { annotations: { [keys.target]: '{', [keys.record]: '[' } },
+  });
+
+  await eventually(async () => {
+    const shown = (await ns.pods()).map(({ metadata }) => metadata.annotations);
+    expect(shown.map((each) => each[keys.currentCustomVersion]).toSorted()).toEqual(['v1', 'v1', 'v2']);
+    expect(shown.map((each) => each[keys.target])).not.toContain('{');
+  });
+  expect((await ns.readySet('web', 3)).status.updatedReplicas).toBe(1);
+  expect(nodes.agents.filter(({ applied }) => applied.at(-1).revision === status.updateRevision)).toHaveLength(1);
+});
+
+test('the current revision survives the loss of its hub and its ControllerRevision at once', async () => {
+  const { ns } = await fleet(2);
+  await ns.apply(web('v2', { partition: 1 }));
+  const { status } = await ns.readySet('web', 2);
+  const [hub, revision] = [hubNames('web')[0], revisionName('web', status.currentRevision)];
+  const read = async () => {
+    const { data, revision: sequence, metadata } = await ns.get(resources.controllerRevisions, revision);
+    return [(await ns.get(resources.configMaps, hub)).binaryData, data, sequence, metadata.annotations];
+  };
+  const before = await read();
+
+  await Promise.all([ns.delete(resources.configMaps, hub), ns.delete(resources.controllerRevisions, revision)]);
+
+  expect(await eventually(read)).toEqual(before);
+});
+
+test('a set whose pods may not be written says so, holds up no other set, and goes on when it may', async () => {
+  const { ns, nodes } = await fleet(2);
+  await ns.apply(web('v1', {}, 'other'));
+  await nodes.run(ns.name, ['other']);
+  const policy = (kind, spec) => ({
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind,
+    metadata: { name: ns.name },
+    spec,
+  });
+  await ns.applyAll(
+    policy('ValidatingAdmissionPolicy', {
+      matchConstraints: {
+        objectSelector: { matchLabels: { app: 'web' } },
+        resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['pods'], operations: ['UPDATE'] }],
+      },
+      validations: [{ expression: `request.namespace != '${ns.name}'`, message: 'these pods are frozen' }],
+    }),
+    policy('ValidatingAdmissionPolicyBinding', { policyName: ns.name, validationActions: ['Deny'] }),
+  );
+  await eventually(() =>
+    expect(ns.kubectl(['annotate', 'pod/web-0', 'a=b', '--dry-run=server'])).rejects.toThrow('frozen'),
+  );
+
+  await ns.applyAll(web('v2'), web('v2', {}, 'other'));
+  const stalled = await ns.setWhere('web', (set) => conditionOf(set, 'Stalled').status === 'True');
+  expect(conditionOf(stalled, 'Stalled')).toMatchObject({
+    reason: 'PodWriteRefused',
+    message: expect.stringMatching(/web-\d.*frozen/),
+  });
+  expect((await ns.readySet('other', 1)).status.currentCustomVersion).toBe('v2');
+
+  await ns.kubectl(['delete', 'validatingadmissionpolicybinding', ns.name]);
+  expect((await ns.readySet('web', 2)).status.currentCustomVersion).toBe('v2');
+});
+
+test('a backup with no status and no owners gives working sets in a new cluster', async () => {
+  const { ns } = await fleet(1);
+  await ns.apply(web('v2'));
+  await ns.readySet('web', 1);
+  await ns.patch(configMapSets, 'web', { spec: { targetRevisionName: 'v1' } });
+  const { status } = await ns.readySet('web', 1);
+  const { items } = JSON.parse(await ns.kubectl(['get', 'controllerrevisions,configmapsets', '--output=json']));
+  const backup = items.map(({ metadata: { name, labels, annotations, finalizers }, status: _status, ...rest }) => ({
+    ...rest,
+    metadata: { name, labels, annotations, finalizers },
+  }));
+
+  await using next = await startSimulatedCluster();
+  await using nodes = new SimulatedNodes(next.client);
+  await next.startController();
+  const restored = await next.namespace('restored');
+  await restored.applyAll(...backup);
+  await nodes.run(restored.name, ['web']);
+
+  const set = await restored.readySet('web', 1);
+  expect(set.status).toMatchObject({ currentRevision: status.currentRevision, currentCustomVersion: 'v1' });
+  const owners = (await restored.list(resources.controllerRevisions)).map(
+    ({ metadata }) => metadata.ownerReferences[0].uid,
+  );
+  expect(owners).toEqual([set.metadata.uid, set.metadata.uid]);
+  await restored.patch(configMapSets, 'web', { spec: { targetRevisionName: null } });
+  expect((await restored.readySet('web', 1)).status.currentCustomVersion).toBe('v2');
+}, 120_000);
