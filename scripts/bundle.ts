@@ -2,7 +2,7 @@
 // Given other entry points, it bundles those instead, as programs that a user's own Node runs.
 import { globSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { basename, parse } from 'node:path';
+import { basename, join, parse } from 'node:path';
 import { build } from 'esbuild';
 
 const given = process.argv.slice(2);
@@ -15,7 +15,7 @@ const { outputFiles } = await build({
   bundle: true,
   platform: 'node',
   target: given.length > 0 ? 'node20' : 'node24',
-  alias: given.length > 0 ? { undici: './scripts/no-undici.js' } : {},
+  alias: { undici: join(import.meta.dirname, 'no-undici.js') },
   format: 'esm',
   // What `await import()` names stays in a chunk of its own, and takes no memory until it is used.
   splitting: true,

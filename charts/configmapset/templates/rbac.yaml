@@ -28,10 +28,10 @@ rules:
   - {apiGroups: [''], resources: [events], verbs: [create, patch]}
   # Whether a pod is on its way out, and whether an evicted one will be replaced.
   - {apiGroups: [''], resources: [namespaces], verbs: [get]}
-  - {apiGroups: [apps], resources: [replicasets], verbs: [get]}
   - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [get]}
   # The same, and triggers.
   - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [get, list, watch, patch]}
+  - {apiGroups: [apps], resources: [replicasets], verbs: [get, list]}
   {{- if .Values.triggers.secrets }}
   - {apiGroups: [''], resources: [secrets], verbs: [get, list, watch]}
   {{- end }}
