@@ -13,6 +13,7 @@ import { footprint } from './footprint.ts';
 import { latency } from './latency.ts';
 import { podStart } from './pod-start.ts';
 import { manyPods, manySets } from './scale.ts';
+import { triggersMemory } from './triggers-memory.ts';
 
 const cases: Record<string, () => Promise<Result>> = {
   latency: onRealPods(latency),
@@ -22,6 +23,7 @@ const cases: Record<string, () => Promise<Result>> = {
   pods: manyPods,
   sets: manySets,
   admission,
+  triggers: triggersMemory,
 };
 
 function onRealPods(measure: (ns: TestNamespace, client: KubeClient) => Promise<Result>): () => Promise<Result> {

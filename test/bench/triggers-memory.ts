@@ -1,106 +1,55 @@
-// What ConfigMaps and Secrets that no workload asks for cost the controller. docs/triggers.md has the method.
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { mkdtemp, readFile, rm, symlink } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { customResourceDefinition } from '@configmapset/api';
-import { KubeClient, type KubeObject, type Resource, resources } from '@configmapset/kube';
-import { Command } from 'commander';
-import { execa } from 'execa';
-import { eventually, repositoryRoot, startApiServer } from '../cluster/index.ts';
-import { report } from '../cluster/progress.ts';
-import { TestNamespace } from '../support/namespace.ts';
+import { type KubeClient, type KubeObject, type Resource, resources } from '@configmapset/kube';
+import { eventually } from '../cluster/index.ts';
+import { type ControllerProcess, startSimulatedCluster } from '../simulated/index.ts';
+import type { TestNamespace } from '../support/namespace.ts';
 import { applyRecorded, CONFIG_MAPS, configMap, secret, SECRETS, stamps, workload } from '../support/triggers.ts';
+import { atMost, type Result, round, type Row } from './figures.ts';
 
+/** Half of them ConfigMaps, half Secrets. */
+const OBJECTS = 10_000;
 const OBJECT_BYTES = 20 * 1024;
 const WORKLOADS = 10;
-const BUDGET_MIB = 30;
+const SETTLE_MS = 120_000;
 
-interface Controller {
-  /** Proves that it has seen every write so far, lets it rest, and gives its resident memory in MiB. */
-  settled: () => Promise<{ rss: number; peak: number }>;
-  stop: () => Promise<void>;
-}
+/** What ConfigMaps and Secrets that no workload asks for cost the controller. */
+export async function triggersMemory(): Promise<Result> {
+  await using cluster = await startSimulatedCluster(['triggers.secrets=true', 'triggers.reloaderAnnotations=true']);
+  const ns = await cluster.namespace('bench');
+  async function settledMiB(controller: ControllerProcess): Promise<number> {
+    await restartAll(ns);
+    await sleep(SETTLE_MS);
+    return (await controller.memory()).rss;
+  }
 
-const { objects, settleSeconds } = new Command('triggers-memory')
-  .option('--objects <count>', 'half of them ConfigMaps, half Secrets', Number, 10_000)
-  .option('--settle-seconds <seconds>', 'the rest before each reading', Number, 120)
-  .parse()
-  .opts<{ objects: number; settleSeconds: number }>();
+  const first = await cluster.startController();
+  const annotations = { [CONFIG_MAPS]: 'config', [SECRETS]: 'token' };
+  const workloads = Array.from({ length: WORKLOADS }, (_, index) => workload(`web-${index}`, annotations));
+  await applyRecorded(ns, configMap('config', { k: '0' }), secret('token', { k: '0' }), ...workloads);
+  const baselineMiB = await settledMiB(first);
+  await createUnrelated(ns, cluster.client);
+  const whileRunningMiB = await settledMiB(first);
+  await first.stop();
+  const atStartMiB = await settledMiB(await cluster.startController());
 
-await using cleanUp = new AsyncDisposableStack();
-const folder = cleanUp.adopt(await mkdtemp(join(tmpdir(), 'configmapset-bench-')), (path) =>
-  rm(path, { recursive: true }),
-);
-const server = cleanUp.adopt(await startApiServer(), ({ stop }) => stop());
-const client = cleanUp.adopt(KubeClient.load({ kubeconfig: server.kubeconfig }), (each) => each.close());
-const ns = await TestNamespace.create(client, 'bench', server.env);
-await ns.kubectl(['create', '-f-'], JSON.stringify(customResourceDefinition()));
-await symlink(join(repositoryRoot, 'apps/controller/src'), join(folder, 'src'));
-await execa(process.execPath, [join(repositoryRoot, 'scripts/bundle.ts')], { cwd: folder });
-const dockerfile = await readFile(join(repositoryRoot, 'apps/controller/Dockerfile'), 'utf8');
-const nodeFlags = /^ENTRYPOINT .*/m.exec(dockerfile)?.[0].match(/--[^"]+/g) ?? [];
-
-const first = await startController();
-await applyRecorded(
-  ns,
-  configMap('config', { k: '0' }),
-  secret('token', { k: '0' }),
-  ...Array.from({ length: WORKLOADS }, (_, index) =>
-    workload(`web-${index}`, { [CONFIG_MAPS]: 'config', [SECRETS]: 'token' }),
-  ),
-);
-const baseline = await first.settled();
-print('baseline', baseline);
-await createUnrelated();
-print(`${objects} objects, made while it runs`, await first.settled());
-await first.stop();
-print(`${objects} objects, there when it starts`, await (await startController()).settled());
-
-function print(name: string, { rss, peak }: { rss: number; peak: number }): void {
-  const added = rss - baseline.rss;
-  report(`${name.padEnd(40)} RSS ${rss.toFixed(1)} MiB, added ${added.toFixed(1)}, peak ${peak.toFixed(1)}`);
-  if (added > BUDGET_MIB) process.exitCode = 1;
-}
-
-async function startController(): Promise<Controller> {
-  const settings = {
-    namespace: ns.name,
-    agent: { image: 'agent' },
-    triggers: { secrets: true, reloaderAnnotations: true },
-  };
-  const flags = [
-    `--kubeconfig=${server.kubeconfig}`,
-    `--settings=${JSON.stringify(settings)}`,
-    '--address=127.0.0.1',
-    `--webhook-port=${await freePort()}`,
-    `--metrics-port=${await freePort()}`,
-    '--log-level=error',
-  ];
-  const child = execa(process.execPath, [...nodeFlags, join(folder, 'dist/main.js'), ...flags], {
-    stdio: 'inherit',
-    reject: false,
+  const row = (what: string, mebibytes: number): Row => ({
+    what,
+    ours: `${round(mebibytes)} MiB`,
+    beside: `with none: ${round(baselineMiB)} MiB`,
+    target: atMost(mebibytes - baselineMiB, 30, ' MiB more'),
   });
-  const stop = async (): Promise<void> => {
-    child.kill();
-    await child;
+  return {
+    figures: { baselineMiB, whileRunningMiB, atStartMiB },
+    rows: [
+      row('controller: 10,000 unrelated ConfigMaps and Secrets, made while it runs', whileRunningMiB),
+      row('the same, there when it starts', atStartMiB),
+    ],
   };
-  cleanUp.defer(stop);
-  const settled: Controller['settled'] = async () => {
-    await restartAll();
-    await sleep(settleSeconds * 1000);
-    const status = await readFile(`/proc/${child.pid}/status`, 'utf8');
-    const mebibytes = (field: string): number => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
-    return { rss: mebibytes('VmRSS'), peak: mebibytes('VmHWM') };
-  };
-  return { settled, stop };
 }
 
 /** A watch delivers in order, so a restart for each kind's last write shows that the earlier ones have arrived. */
-async function restartAll(): Promise<void> {
+async function restartAll(ns: TestNamespace): Promise<void> {
   for (const source of [configMap, secret]) {
     const before = await stamps(ns);
     await ns.apply(source(source === secret ? 'token' : 'config', { k: randomBytes(8).toString('hex') }));
@@ -111,8 +60,8 @@ async function restartAll(): Promise<void> {
 }
 
 /** In the workloads' own namespace, each with the copy of itself that `kubectl apply` leaves. */
-async function createUnrelated(): Promise<void> {
-  const indexes = Array.from({ length: objects }).keys();
+async function createUnrelated(ns: TestNamespace, client: KubeClient): Promise<void> {
+  const indexes = Array.from({ length: OBJECTS }).keys();
   const createRest = async (): Promise<void> => {
     for (const index of indexes) {
       const [resource, make]: [Resource, typeof secret] =
@@ -124,12 +73,4 @@ async function createUnrelated(): Promise<void> {
     }
   };
   await Promise.all(Array.from({ length: 4 }, createRest));
-}
-
-async function freePort(): Promise<number> {
-  const listener = createServer().listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), 'close');
-  return port;
 }

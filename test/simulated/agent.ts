@@ -57,7 +57,9 @@ export class SimulatedAgent {
       this.#waiting.delete(check);
       response.end(JSON.stringify(statusDocument(this.#status)));
     };
-    const check = (): void => void (hasSettled(this.#status, awaited) && finish());
+    const check = (): void => {
+      if (hasSettled(this.#status, awaited)) finish();
+    };
     const timer = setTimeout(finish, Number(query.get('waitMs')));
     this.#waiting.add(check);
     check();

@@ -17,7 +17,7 @@ export interface SimulatedCluster extends AsyncDisposable {
   client: KubeClient;
   namespace(prefix: string): Promise<TestNamespace>;
   /** One at a time. Resolves once it leads and the API server can call its webhooks. */
-  startController(nodeFlags?: readonly string[]): Promise<ControllerProcess>;
+  startController(): Promise<ControllerProcess>;
 }
 
 /**
@@ -50,8 +50,8 @@ export async function startSimulatedCluster(settings: readonly string[] = []): P
     server,
     client,
     namespace,
-    async startController(nodeFlags = []) {
-      const controller = spawnController([...nodeFlags, ...program, ...flags], metricsPort);
+    async startController() {
+      const controller = spawnController([...program, ...flags], metricsPort);
       resources.defer(() => controller.stop());
       const probe = JSON.stringify(configMapSet('probe', {}));
       const patience = { timeoutMs: 180_000 };
