@@ -1,8 +1,27 @@
 import { ABORT_ANNOTATION, RETRY_ANNOTATION } from '@configmapset/api';
+import { resources } from '@configmapset/kube';
 import { describe, expect } from 'vitest';
-import { busyboxPod, configMapSets, deployment, eventually, isReady, restartCount, test } from '../support/index.ts';
+import {
+  busyboxPod,
+  configMapSets,
+  deployment,
+  eventually,
+  httpGet,
+  isReady,
+  readFile,
+  restartCount,
+  test,
+} from '../support/index.ts';
 import { failedSet, setSays, targetOf, verdictOf, versionOf } from '../support/progress.ts';
-import { reloadHook, reloadingApp, servedVersions, versionedSet, watchingApp } from '../support/versioned-apps.ts';
+import {
+  quickRestart,
+  reloadHook,
+  reloadingApp,
+  servedVersions,
+  startOnlyApp,
+  versionedSet,
+  watchingApp,
+} from '../support/versioned-apps.ts';
 
 const podsThatSaw = (watcher, version) =>
   new Set(
@@ -58,6 +77,22 @@ describe.concurrent('a bad config', () => {
     expect(await servedVersions(ns)).toEqual(['fixed', 'fixed', 'fixed']);
   });
 
+  test('that crashes every app at its start, or never passes its check, gives way to its fix', async ({ ns }) => {
+    const check = { command: ['sh', '-c', '! grep -q ^fatal $CMS_STAGED_PATH/index.html'] };
+    const effects = { crashing: reloadHook.effectPolicy, checked: { ...reloadHook.effectPolicy, check } };
+    const names = Object.keys(effects);
+    const sets = (version) =>
+      names.map((name) => versionedSet(version, { effectPolicy: effects[name], updateStrategy: undefined }, name));
+    await ns.applyAll(...sets('fatal'), ...names.map((name) => busyboxPod(name, reloadingApp())));
+    await setSays(ns, /^TargetFailed: .*pod checked did not take revision .*check/, 'checked');
+    await eventually(async () => restartCount(await ns.get(resources.pods, 'crashing')) > 0);
+
+    await ns.applyAll(...sets('fixed'));
+
+    for (const name of names) expect((await ns.readySet(name, 1)).status.currentCustomVersion).toBe('fixed');
+    expect(await servedVersions(ns)).toEqual(['fixed', 'fixed']);
+  });
+
   test('can be aborted, is left in place under Pause, and is tried again on request', async ({ ns }) => {
     const soaking = (more) => versionedSet('v2', { updateStrategy: { canarySoakSeconds: 600, ...more } });
     await ns.applyAll(versionedSet('v1'), deployment('app', watchingApp({ replicas: 2 })));
@@ -105,22 +140,30 @@ describe.concurrent('a bad config', () => {
   });
 });
 
-describe.concurrent('a pod that can never be scheduled', () => {
-  test('gets its target, and holds up neither the canary, the budget nor completion', async ({ ns }) => {
-    const set = (version) => versionedSet(version, { updateStrategy: { canarySoakSeconds: 1 } });
-    const homeless = busyboxPod('homeless', { labels: { app: 'app' }, spec: { nodeSelector: { disk: 'none' } } });
-    await ns.applyAll(set('v1'), homeless, deployment('app', watchingApp({ replicas: 2, labels: { runs: 'yes' } })));
-    await ns.readySet('app', 2);
+describe.concurrent('a pod that cannot be scheduled', () => {
+  test('holds up neither the canary, the budget nor completion, and starts on its target if it ever runs', async ({
+    ns,
+  }) => {
+    const set = (version) => versionedSet(version, { ...quickRestart, updateStrategy: { canarySoakSeconds: 1 } });
+    const member = (name, spec) => busyboxPod(name, startOnlyApp({ labels: { app: 'app' }, spec }));
+    const homeless = member('homeless', { nodeSelector: { disk: 'none' } });
+    const late = member('late', { schedulingGates: [{ name: 'example.com/quota' }] });
+    await ns.applyAll(set('v1'), homeless, late, member('running'));
+    await ns.readySet('app', 1);
 
     await ns.apply(set('v2'));
 
-    expect((await ns.readySet('app', 2)).status).toMatchObject({
+    expect((await ns.readySet('app', 1)).status).toMatchObject({
       currentCustomVersion: 'v2',
       replicas: 3,
-      updatedReplicas: 2,
-      unreachableReplicas: 1,
+      updatedReplicas: 1,
+      unreachableReplicas: 2,
     });
     expect((await ns.pods()).map((pod) => versionOf(pod))).toEqual(['v2', 'v2', 'v2']);
-    expect(await servedVersions(ns, 'runs')).toEqual(['v2', 'v2']);
+    expect(await httpGet(await ns.readyPod('running'))).toBe('v2');
+
+    await ns.patch(resources.pods, 'late', { spec: { schedulingGates: null } });
+    await ns.readySet('app', 2);
+    expect(await readFile(await ns.readyPod('late'), '/journal/log')).toBe('start v2\n');
   });
 });

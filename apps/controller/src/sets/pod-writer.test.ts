@@ -1,89 +1,85 @@
-import { podKeys } from '@configmapset/api';
 import { failure, mockApi } from '@configmapset/kube/testing';
 import { expect, test, vi } from 'vitest';
 import { PodWriter } from './pod-writer.ts';
 
-const set = { metadata: { namespace: 'shop', name: 'web' } };
-const target = { id: 'next', revision: '0123456789abcdef', effect: { type: 'HotUpdate' } };
-const podOf = (name, resourceVersion = '1') => ({ metadata: { namespace: 'shop', name, uid: name, resourceVersion } });
-const member = (name, fields = {}) => ({ name, uid: name, pod: podOf(name), keys: podKeys('web'), ...fields });
-const write = (name, change = {}) => ({ member: member(name), change: { target, record: { target }, ...change } });
-const byBudget = () =>
-  failure(429, 'TooManyRequests', { details: { causes: [{ reason: 'DisruptionBudget', message: 'needs 3 pods' }] } });
+const set = { metadata: { name: 'web' } };
+const pod = { metadata: { namespace: 'shop', name: 'web-0', uid: 'u0', resourceVersion: '7' } };
+const member = { pod, uid: 'u0', ready: true, keys: { target: 'target', record: 'record' } };
+const target = { id: 't', revision: '0123456789abcdef', effect: { type: 'ReStart' }, hold: true };
+const hold = { writes: [{ member, change: { target, record: {}, disrupts: true } }], evictions: [] };
+const evict = (fields) => ({ writes: [], evictions: [{ ...member, ...fields }] });
 
-async function writerOn(answer) {
-  const { client, requests } = await mockApi(answer);
-  const record = vi.fn();
-  const context = { client, caches: { pods: { record } }, key: { value: Buffer.alloc(32) } };
-  const writer = new PodWriter(context, { now: vi.fn(), after: vi.fn() });
-  const apply = (plan) => writer.apply(set, { writes: [], evictions: [], ...plan });
-  const calls = () => requests.map(({ method, path }) => `${method} ${path.split('/pods/')[1]}`);
-  return { writer, apply, record, requests, calls };
+const causes = [{ reason: 'DisruptionBudget', message: 'careful needs 2 pods' }];
+const budgetIsSpent = () => failure(429, 'TooManyRequests', { details: { causes } });
+
+/** `answers` are by method. Any other request succeeds. */
+async function writerWith(answers) {
+  const { client, requests } = await mockApi(({ method }) => answers[method]?.() ?? Response.json(pod));
+  const [record, after] = [vi.fn(), vi.fn()];
+  const context = { client, caches: { pods: { record } }, key: { value: new Uint8Array(32) } };
+  const writer = new PodWriter(context, { now: vi.fn(), after });
+  return { writer, requests, record, after, methods: () => requests.map(({ method }) => method) };
 }
 
-test('a write names the version that was planned on, and its reply goes into the cache', async () => {
-  const { apply, record, requests } = await writerOn(() => Response.json(podOf('a', '2')));
-  await apply({ writes: [write('a')] });
+test('a hold is written after a dry-run eviction, and only to the version that was planned on', async () => {
+  const { writer, requests, record } = await writerWith({});
 
-  expect(requests[0].body.metadata.resourceVersion).toBe('1');
-  expect(record.mock.calls).toEqual([[podOf('a', '2')]]);
-});
+  await writer.apply(set, hold);
 
-test('after a conflict the pod is read again, and the write is not repeated', async () => {
-  const { apply, record, calls } = await writerOn(({ method }) =>
-    method === 'PATCH' ? failure(409, 'Conflict') : Response.json(podOf('a', '5')),
-  );
-  await apply({ writes: [write('a')] });
-
-  expect(calls()).toEqual(['PATCH a', 'GET a']);
-  expect(record.mock.calls).toEqual([[podOf('a', '5')]]);
-});
-
-test('a server error ends the pass, with no write repeated and the waiting ones not sent', async () => {
-  const { apply, requests } = await writerOn(() => failure(503, 'ServiceUnavailable'));
-  const writes = Array.from({ length: 200 }, (_, index) => write(`pod-${index}`));
-
-  await expect(apply({ writes })).rejects.toMatchObject({ code: 503 });
-  expect(requests.length).toBeLessThanOrEqual(16);
+  expect(requests).toMatchObject([
+    { method: 'POST', body: { kind: 'Eviction', deleteOptions: { dryRun: ['All'] } } },
+    { method: 'PATCH', body: { metadata: { resourceVersion: '7' } } },
+  ]);
+  expect(record).toHaveBeenCalledOnce();
 });
 
 test.for([
-  [403, 'admission webhook "images" denied the request'],
-  [500, 'failed calling webhook "images"'],
-])('a refusal with %i is reported and not hammered, and the other pods go on', async ([code, message]) => {
-  const { writer, apply, calls } = await writerOn(({ path }) =>
-    path.endsWith('/a') ? failure(code, 'Refused', { message }) : Response.json(podOf('b', '2')),
-  );
-  vi.spyOn(performance, 'now').mockReturnValue(0);
-  await apply({ writes: [write('a'), write('b')] });
-  await apply({ writes: [write('a')] });
-  vi.restoreAllMocks();
+  ['a spent budget', budgetIsSpent, 'careful needs 2 pods'],
+  ['overlapping budgets', () => failure(500, 'more than one PodDisruptionBudget'), 'more than one PodDisruptionBudget'],
+])('the refusal of %s is reported, not repeated at once, and forgotten with the plan', async ([, POST, cause]) => {
+  const { writer, methods, after } = await writerWith({ POST });
 
-  expect(calls().toSorted()).toEqual(['PATCH a', 'PATCH b']);
-  expect(writer.problem).toEqual({ reason: 'PodWriteRefused', message: expect.stringContaining(message) });
-  await apply({});
-  expect(writer.problem).toBeUndefined();
+  await writer.apply(set, hold);
+  await writer.apply(set, hold);
+
+  expect([methods(), after.mock.calls.length]).toEqual([['POST'], 1]);
+  expect([writer.budgetRefusals.get('u0'), writer.problem]).toEqual([cause, undefined]);
+  await writer.apply(set, { writes: [], evictions: [] });
+  expect(writer.budgetRefusals.size).toBe(0);
 });
 
-test('a pod is not drained while a dry-run eviction says no', async () => {
-  const { writer, apply, requests, calls } = await writerOn(byBudget);
-  await apply({ writes: [write('a', { disrupts: true })] });
+test('a pod that has changed meanwhile is read again, and a policy’s refusal stalls the set', async () => {
+  const answers = { PATCH: () => failure(409, 'modified') };
+  const { writer, methods } = await writerWith(answers);
+  await writer.apply(set, hold);
+  expect([methods(), writer.problem]).toEqual([['POST', 'PATCH', 'GET'], undefined]);
 
-  expect(calls()).toEqual(['POST a/eviction']);
-  expect(requests[0].body.deleteOptions.dryRun).toEqual(['All']);
-  expect(writer.budgetRefusals).toEqual(new Map([['a', 'needs 3 pods']]));
+  answers.PATCH = () => failure(403, 'images are frozen');
+  await writer.apply(set, hold);
+  expect(writer.problem).toEqual({ reason: 'PodWriteRefused', message: expect.stringContaining('images are frozen') });
 });
 
-test('a budget keeps a healthy pod from eviction, but not a pod that is down from its fix', async () => {
-  const { apply, requests, calls } = await writerOn(({ method }) =>
-    method === 'POST' ? byBudget() : Response.json(podOf('down', '2')),
-  );
-  const healthy = member('healthy', { ready: true, move: { wasHealthy: true } });
-  await apply({ evictions: [healthy, member('down', { ready: false, move: { wasHealthy: false } })] });
+test('a write whose outcome is unknown fails the pass', async () => {
+  const { writer } = await writerWith({ PATCH: () => failure(500, 'etcd is away') });
 
-  expect(calls().filter((call) => call.startsWith('DELETE'))).toEqual(['DELETE down']);
-  expect(requests.find(({ path }) => path.endsWith('down/eviction')).body.deleteOptions.preconditions).toEqual({
-    uid: 'down',
-    resourceVersion: '1',
-  });
+  await expect(writer.apply(set, hold)).rejects.toThrow('etcd is away');
+});
+
+test.for([
+  ['that serves', { ready: true }],
+  ['that we have drained ourselves', { ready: false, move: { wasHealthy: true } }],
+])('a budget protects a pod %s', async ([, fields]) => {
+  const { writer, methods } = await writerWith({ POST: budgetIsSpent });
+
+  await writer.apply(set, evict(fields));
+
+  expect(methods()).toEqual(['POST']);
+});
+
+test('a pod that was down already is deleted despite its budget, unless it has changed since', async () => {
+  const { writer, requests } = await writerWith({ POST: budgetIsSpent });
+
+  await writer.apply(set, evict({ ready: false, move: { wasHealthy: false } }));
+
+  expect(requests[1]).toMatchObject({ method: 'DELETE', body: { preconditions: { uid: 'u0', resourceVersion: '7' } } });
 });
