@@ -1,5 +1,6 @@
 // Runs inside the new, empty namespaces, and ends once pods can run.
 import type { Node } from '@configmapset/kube';
+import { writeAuditPolicy } from './audit.ts';
 import { controlPlane, startComponent } from './components.ts';
 import { askApiServer, writeCredentials } from './control-plane.ts';
 import { eventually } from './eventually.ts';
@@ -12,6 +13,7 @@ import { exitWith } from './progress.ts';
 
 try {
   await Promise.all([isolateFiles(), createNetwork()]);
+  writeAuditPolicy();
   await Promise.all([writeCredentials(controlPlane), writeNodeConfig(), configureClusterBuilder()]);
   await Promise.all([startKubernetes(), startComponent('docker-registry').then(provideBaseImages)]);
 } catch (error) {

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { auditArguments } from './audit.ts';
 import {
   apiServerArguments,
   askApiServer,
@@ -36,7 +37,10 @@ const soleAndUnthrottled = ['--leader-elect=false', '--secure-port=0', '--kube-a
 
 const daemons = {
   etcd: { args: etcdArguments(controlPlane), probe: () => fetchOk(`http://127.0.0.1:${controlPlane.etcdPort}/health`) },
-  'kube-apiserver': { args: apiServerArguments(controlPlane), probe: () => askApiServer(controlPlane, '/readyz') },
+  'kube-apiserver': {
+    args: [...apiServerArguments(controlPlane), ...auditArguments],
+    probe: () => askApiServer(controlPlane, '/readyz'),
+  },
   'kube-controller-manager': {
     args: [
       kubeconfig,
