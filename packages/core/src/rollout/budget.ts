@@ -17,10 +17,10 @@ export function budgetLedger(
 ): { allows(member: Member, disrupts: boolean): boolean; charge(member: Member, disrupts: boolean): void } {
   const budget = budgetOf(scene.strategy, group.size);
   const counted = group.members.filter((member) => !isExcused(member, scene));
-  const account = (holds: (member: Member) => boolean): Account => ({
-    holds,
-    spent: group.vacancies.length + countOf(counted, (member) => !holds(member)),
-  });
+  const account = (degree: (member: Member) => boolean): Account => {
+    const holds = (member: Member): boolean => degree(member) && !member.heldByOthers;
+    return { holds, spent: group.vacancies.length + countOf(counted, (member) => !holds(member)) };
+  };
   const always = [account((member) => isAvailable(member, scene)), account((member) => !isOut(member))];
   const all = [...always, account(isServing)];
   const costOf = (member: Member, disrupts: boolean): Account[] =>

@@ -3,7 +3,7 @@ import { matchesSelector } from '@configmapset/kube/selector';
 import { countOf } from './fleet.ts';
 import type { Member } from './member.ts';
 import type { Wait } from './observation.ts';
-import { isUnfinished } from './record.ts';
+import { isUnfinished, type Move } from './record.ts';
 import type { Scene } from './scene.ts';
 
 /** How long after a pod turns unready its budget's status may still count it as healthy. */
@@ -16,11 +16,13 @@ const RECHECK_MS = 2000;
  */
 export function disruptionLedger(members: readonly Member[], scene: Scene): (member: Member) => Wait | undefined {
   const left = new Map<PodDisruptionBudget, number>();
-  const isLeaving = ({ move, ready }: Member): boolean =>
+  const takesAway = (move: Move | undefined, ready: boolean): boolean =>
     move !== undefined &&
     move.disrupts &&
     isUnfinished(move) &&
     (ready || move.step === 'Draining' || scene.now - move.stepAt < BUDGET_LAG_MS);
+  const isLeaving = ({ move, otherMoves, heldByOthers, ready }: Member): boolean =>
+    takesAway(move, ready) || (heldByOthers && otherMoves.some((other) => takesAway(other, ready)));
   const room = (budget: PodDisruptionBudget): number => {
     if (!left.has(budget)) {
       const isFresh = budget.status?.observedGeneration === budget.metadata.generation;
@@ -31,6 +33,7 @@ export function disruptionLedger(members: readonly Member[], scene: Scene): (mem
   };
 
   return (member) => {
+    if (member.heldByOthers) return undefined;
     const budgets = scene.disruptionBudgets.filter((budget) => covers(budget, member));
     const spent = budgets.find((budget) => room(budget) <= 0);
     if (spent) {

@@ -21,6 +21,8 @@ export interface Member {
   move?: Move;
   /** The moves of other sets that serve the pod. */
   otherMoves: Move[];
+  /** One of those sets holds the pod out of service, which Ready takes a few seconds to show. */
+  heldByOthers: boolean;
   /** It still has the target that it was admitted with, and the controller has never written to it. */
   untouched: boolean;
   /** The run-once agent has published the first files. */
@@ -36,6 +38,7 @@ export function memberOf(pod: Pod, set: string, key: Uint8Array): Member {
   const keys = podKeys(set);
   const injected = agentsOf(pod.spec);
   const agents = injected.get(set);
+  const others = [...injected.keys()].filter((other) => other !== set);
   const recordOf = (owner: string): PodRecord | undefined => {
     const json = annotations[podKeys(owner).record];
     return json === undefined ? undefined : decodeRecord(json, { key, set: owner, podUID: uid });
@@ -68,7 +71,8 @@ export function memberOf(pod: Pod, set: string, key: Uint8Array): Member {
     target,
     record,
     move: record?.move,
-    otherMoves: [...injected.keys()].flatMap((other) => (other === set ? [] : (recordOf(other)?.move ?? []))),
+    otherMoves: others.flatMap((other) => recordOf(other)?.move ?? []),
+    heldByOthers: others.some((other) => readTarget(annotations[podKeys(other).target])?.hold),
     untouched,
     initialized,
     // The run-once agent succeeds only by publishing the target, and the app starts after it.

@@ -4,7 +4,7 @@ import { respell } from './image.ts';
 import { startedAt, statusOf, type Member } from './member.ts';
 import { digestOf, methodOf, restartable } from './method.ts';
 import type { Question } from './observation.ts';
-import type { Move } from './record.ts';
+import { isUnfinished, type Move } from './record.ts';
 import type { Scene } from './scene.ts';
 import { amend, type Targeted, type Turn } from './turn.ts';
 
@@ -54,6 +54,11 @@ export function restart(member: Targeted, move: Move, scene: Scene): RestartOutc
     const message = `pod ${member.name} is restarting ${awaited.join(' and ')}${detail}`;
     return { kind: 'underWay', turn: { question, wait: { reason: 'Restarting', message } } };
   }
+  // kubelet may serve two requests with one restart or with two, and a crash could then not be told from either.
+  if (stale.some(({ name }) => isRestartingForOthers(member, name))) {
+    const message = `pod ${member.name} is restarting for another ConfigMapSet`;
+    return { kind: 'underWay', turn: { wait: { reason: 'Restarting', message } } };
+  }
   if (stale.length > 0) return request(member, move, stale, scene);
 
   const until = move.stepAt + STATUS_LAG_MS;
@@ -62,6 +67,11 @@ export function restart(member: Targeted, move: Move, scene: Scene): RestartOutc
     kind: 'underWay',
     turn: { wait: { reason: 'Restarting', message: `pod ${member.name} is starting`, until } },
   };
+}
+
+function isRestartingForOthers({ otherMoves, pod }: Member, container: string): boolean {
+  const running = statusOf(pod, container)?.containerID ?? '';
+  return otherMoves.some((move) => move.step === 'Restarting' && move.restart?.requested[container] === running);
 }
 
 function request(member: Targeted, move: Move, containers: Container[], scene: Scene): RestartOutcome {
@@ -74,7 +84,11 @@ function request(member: Targeted, move: Move, containers: Container[], scene: S
   for (const container of containers) {
     const status = statusOf(member.pod, container.name);
     requested[container.name] = status?.containerID ?? '';
-    restartCounts[container.name] = Math.max(status?.restartCount ?? 0, restartCounts[container.name] ?? 0) + 1;
+    // A move that was overtaken, ours or another set's, may have asked for a restart that is yet to come.
+    const asked = [move, ...member.otherMoves.filter(isUnfinished)].map(
+      (each) => each.restartCounts[container.name] ?? 0,
+    );
+    restartCounts[container.name] = Math.max(status?.restartCount ?? 0, ...asked) + 1;
     const digest = method === 'Image' && digestOf(member, container);
     if (digest) images[container.name] = respell(container.image ?? '', digest, nonceOf(member, requested));
   }
