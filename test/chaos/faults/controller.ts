@@ -1,0 +1,123 @@
+import { type KubeClient, pause, type Pod, type Resource, resources } from '@configmapset/kube';
+import { execa } from 'execa';
+import { containerPid, eventually, release } from '../../cluster/index.ts';
+import { isReady, restartCount } from '../../support/pods.ts';
+import { restartKubelet } from './cluster.ts';
+import { patiently, type Scene } from './scene.ts';
+
+const CONTAINER = 'controller';
+const serviceAccounts: Resource = {
+  apiVersion: 'v1',
+  kind: 'ServiceAccount',
+  plural: 'serviceaccounts',
+  namespaced: true,
+};
+
+interface Leader {
+  identity: string;
+  pod: Pod;
+  pid: number;
+}
+
+export async function killLeader({ client }: Scene): Promise<void> {
+  const leader = await findLeader(client);
+  process.kill(leader.pid, 'SIGKILL');
+  await patiently(() => isSucceeded(client, leader));
+  await spareBackOff(client, leader);
+}
+
+/** It wakes after its successor has begun to write. */
+export async function freezeLeader({ client, signal }: Scene, roll: number): Promise<void> {
+  const leader = await findLeader(client);
+  process.kill(leader.pid, 'SIGSTOP');
+  try {
+    await patiently(() => signal.aborted || isSucceeded(client, leader));
+    await pause(500 + (roll % 2500), signal);
+  } finally {
+    process.kill(leader.pid, 'SIGCONT');
+  }
+}
+
+/** The seconds from the leader's SIGTERM until the Lease names another. */
+export async function timeHandOver(client: KubeClient): Promise<number> {
+  const leader = await findLeader(client);
+  const startedAt = performance.now();
+  process.kill(leader.pid, 'SIGTERM');
+  await eventually(() => isSucceeded(client, leader), { intervalMs: 20 });
+  const seconds = (performance.now() - startedAt) / 1000;
+  await client.delete(resources.pods, leader.pod.metadata);
+  return seconds;
+}
+
+/** Drops every packet of the replicas' open connections to the API server, with no reset. New connections work. */
+export async function blackholeWatches({ client, pods, signal }: Scene, roll: number): Promise<void> {
+  const addresses = (await patiently(() => readyReplicas(client))).map(({ status }) => status?.podIP).join(', ');
+  // A connection keeps its mark, so each fault needs its own.
+  const mark = Math.floor(Date.now() / 1000);
+  const table = `table ip chaos {
+    chain input {
+      type filter hook input priority 0
+      ip saddr { ${addresses} } tcp dport 6443 tcp flags == syn ct mark set ${mark}
+      ip saddr { ${addresses} } tcp dport 6443 ct mark != ${mark} drop
+    }
+    chain output {
+      type filter hook output priority 0
+      ip daddr { ${addresses} } tcp sport 6443 ct mark != ${mark} drop
+    }
+  }\n`;
+  await execa({ input: table })`nft --file -`;
+  try {
+    await pause(10_000 + (roll % (pods * 1500)), signal);
+  } finally {
+    await execa`nft delete table ip chaos`;
+  }
+}
+
+/** With its Secret emptied, the replicas must agree on a new CA, and have it trusted before they use it. */
+export async function rotateCertificate({ client }: Scene): Promise<void> {
+  const secret = { namespace: release.namespace, name: `${release.name}-tls` };
+  await patiently(() => client.patch(resources.secrets, secret, { data: { 'tls.crt': '', 'tls.key': '' } }));
+  await patiently(async () => Boolean((await client.get(resources.secrets, secret))?.data?.['tls.crt']));
+}
+
+/** A new service account revokes the tokens of the old, and a new kubelet projects fresh ones. */
+export async function rotateToken(scene: Scene): Promise<void> {
+  const { client } = scene;
+  const { metadata } = await patiently(async () => (await client.get(serviceAccounts, release)) ?? false);
+  const { uid: _uid, resourceVersion: _resourceVersion, ...kept } = metadata;
+  await client.delete(serviceAccounts, release);
+  await client.create(serviceAccounts, { metadata: kept });
+  await restartKubelet(scene);
+}
+
+/** Throws unless the Deployment has all its replicas, and each is Ready. */
+export async function readyReplicas(client: KubeClient): Promise<Pod[]> {
+  const wanted = (await client.get(resources.deployments, release))?.spec?.replicas;
+  const { items } = await client.list(resources.pods, { namespace: release.namespace });
+  const ready = items.filter(isReady);
+  if (ready.length === wanted) return ready;
+  throw new Error(`${ready.length} of the controller's ${wanted} replicas are Ready.`);
+}
+
+export function findLeader(client: KubeClient): Promise<Leader> {
+  return patiently(async () => {
+    const identity = await holder(client);
+    const pod = (await readyReplicas(client)).find(({ metadata }) => identity.startsWith(`${metadata.name}_`));
+    if (!pod) throw new Error('No replica leads.');
+    return { identity, pod, pid: await containerPid(pod, CONTAINER) };
+  });
+}
+
+async function holder(client: KubeClient): Promise<string> {
+  return (await client.get(resources.leases, release))?.spec?.holderIdentity ?? '';
+}
+
+async function isSucceeded(client: KubeClient, { identity }: Leader): Promise<boolean> {
+  return ![identity, ''].includes(await holder(client));
+}
+
+/** kubelet waits ever longer to restart a container that keeps dying. A new pod starts afresh. */
+async function spareBackOff(client: KubeClient, { pod }: Leader): Promise<void> {
+  if (restartCount(pod, CONTAINER) === 0) return;
+  await patiently(() => client.delete(resources.pods, pod.metadata).then(() => true));
+}

@@ -1,0 +1,28 @@
+import type { KubeClient } from '@configmapset/kube';
+import { eventually } from '../../cluster/index.ts';
+import type { TestNamespace } from '../../support/namespace.ts';
+import type { Referee } from '../referee.ts';
+
+/** What a fault acts on. */
+export interface Scene {
+  client: KubeClient;
+  ns: TestNamespace;
+  referee: Referee;
+  pods: number;
+  /** The run is being cut short. A fault still undoes what it has done. */
+  signal: AbortSignal;
+}
+
+/** Strikes, and returns once the next fault of its lane may. `roll` is a seeded whole number, for its choices. */
+export type Strike = (scene: Scene, roll: number) => Promise<unknown>;
+
+/** For a step that must get through, whatever other faults are doing to the cluster. */
+export function patiently<T>(step: () => T | false | Promise<T | false>): Promise<T> {
+  return eventually(step, { timeoutMs: 150_000, intervalMs: 250 });
+}
+
+export function pick<T>(items: readonly T[], roll: number): T {
+  const item = items[roll % items.length];
+  if (item === undefined) throw new Error('There is nothing to choose from.');
+  return item;
+}
