@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { styleText } from 'node:util';
 import { Argument, Command } from 'commander';
 import { execa } from 'execa';
+import { auditedRequests } from './cluster/audit.ts';
 import { deploy, findObstacle, isClusterUp, repositoryRoot, runInCluster, startCluster } from './cluster/index.ts';
 import { report } from './cluster/progress.ts';
 import { apiServerPrograms, fetchKubernetesTools } from './cluster/tools/conda.ts';
+import { compareRights, controllerRights } from './support/rights.ts';
 
 type Outcome = 'passed' | 'FAILED' | 'NOT RUN';
 
@@ -41,12 +43,22 @@ async function e2e(args: string[], options: Options): Promise<Outcome> {
   }
   const ownCluster = (await isClusterUp()) ? undefined : await startCluster({ bare: true });
   try {
+    const startedAt = new Date();
     if (options.deploy) await deploy();
     const command = [...vitest, '--project=e2e', '--project=disruptive', ...args];
-    return (await runInCluster(command, import.meta.dirname)) === 0 ? 'passed' : 'FAILED';
+    if ((await runInCluster(command, import.meta.dirname)) !== 0) return 'FAILED';
+    return args.length === 0 ? await auditRights(startedAt) : 'passed';
   } finally {
     await ownCluster?.stop();
   }
+}
+
+/** Only a complete run reaches every right. */
+async function auditRights(since: Date): Promise<Outcome> {
+  const rights = await controllerRights();
+  const findings = compareRights(rights, await auditedRequests(since));
+  report(findings.join('\n') || `The controller used each of its ${rights.length} rights, and asked for no other.`);
+  return findings.length === 0 ? 'passed' : 'FAILED';
 }
 
 async function runHere([program = '', ...args]: string[], cwd: string): Promise<Outcome> {
