@@ -1,5 +1,6 @@
 import { resources } from '@configmapset/kube';
 import { describe, expect } from 'vitest';
+import { baseImages } from '../cluster/index.ts';
 import {
   busyboxPod,
   deployment,
@@ -28,7 +29,12 @@ describe.concurrent('ReStart', () => {
     async ({ ns }) => {
       const workloads = { stateless: deployment, stateful: statefulSetOf };
       const kinds = Object.keys(workloads);
-      const set = (version) => restarting(version, { matchLabelKeys: ['kind'] });
+      // kube-proxy may take a second to hear that a pod has left.
+      const set = (version) =>
+        versionedSet(version, {
+          effectPolicy: { restart: { gracePeriodSeconds: 2 } },
+          updateStrategy: { canarySoakSeconds: 0, matchLabelKeys: ['kind'] },
+        });
       await ns.apply(set('v0'));
       const fronts = [];
       for (const [kind, workloadOf] of Object.entries(workloads)) {
@@ -96,6 +102,51 @@ describe.concurrent('ReStart', () => {
     expect(journals.filter((lines) => lines.includes('start fatal-2'))).toHaveLength(1);
   });
 
+  test('copes with digests, long tags, imagePullPolicy Always and a native sidecar', async ({ ns }) => {
+    await ns.apply(busyboxPod('sample', { optIn: false }));
+    const { imageID } = main(await ns.readyPod('sample'));
+    const [idle] = podTemplate('').spec.containers;
+    const containers = [
+      { ...idle, imagePullPolicy: 'Always' },
+      { ...idle, name: 'digest', image: imageID },
+      { ...idle, name: 'long-tag', image: imageID.replace('@', `:${'x'.repeat(128)}@`) },
+    ];
+    const initContainers = [{ ...idle, name: 'native', restartPolicy: 'Always' }];
+    const names = [...containers, ...initContainers].map(({ name }) => name);
+    const set = (version) =>
+      versionedSet(version, { ...quickRestart, containers: names.map((name) => ({ name, mountPath: '/conf' })) });
+    await ns.applyAll(set('v1'), busyboxPod('app', { spec: { containers, initContainers } }));
+    await ns.readySet('app', 1);
+
+    await ns.apply(set('v2'));
+    await ns.readySet('app', 1);
+
+    const pod = await ns.readyPod('app');
+    expect([...names, 'cms-app'].map((name) => restartCount(pod, name))).toEqual([1, 1, 1, 1, 0]);
+    expect(pod.status.containerStatuses.map((status) => status.imageID)).toEqual([imageID, imageID, imageID]);
+  });
+
+  test('serves two sets that change together, and a change that overtakes a restart', async ({ ns }) => {
+    const updateStrategy = { canarySoakSeconds: 2 };
+    const first = (version) => versionedSet(version, { ...quickRestart, updateStrategy });
+    const more = { selector: { matchLabels: { app: 'app' } }, containers: [{ name: 'main', mountPath: '/more' }] };
+    const second = (version) => versionedSet(version, { ...quickRestart, ...more, updateStrategy }, 'second');
+    const command = ['sh', '-c', 'trap "exit 0" TERM; cat /conf/index.html /more/index.html > /read; sleep inf & wait'];
+    const bothReady = () => Promise.all(['app', 'second'].map((name) => ns.readySet(name, 1)));
+    await ns.applyAll(first('a1'), second('b1'), busyboxPod('app', { container: { command } }));
+    await bothReady();
+    const watcher = await ns.watchPods();
+
+    await ns.applyAll(first('a2'), second('b2'));
+    await eventually(() => watcher.peak((pod) => pod.spec.containers[0].image !== baseImages.busybox) > 0);
+    await ns.apply(first('a3'));
+    await bothReady();
+
+    const pod = await ns.readyPod('app');
+    expect(await readFile(pod, '/read')).toBe('a3b2');
+    expect([isHeld(pod), isHeld(pod, 'second')]).toEqual([false, false]);
+  });
+
   test('takes no more pods out of service than a PodDisruptionBudget allows', async ({ ns }) => {
     const budget = (minAvailable) => ({
       apiVersion: 'policy/v1',
@@ -115,6 +166,39 @@ describe.concurrent('ReStart', () => {
 
     expect(await servedVersions(ns)).toEqual(['v2', 'v2']);
     expect(watcher.peak((pod) => isHeld(pod) || !isReady(pod))).toBe(1);
+  });
+
+  test('names an image policy that refuses the new spelling, and goes on when it is lifted', async ({ ns }) => {
+    const policy = `
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: ${ns.name}}
+spec:
+  matchConstraints:
+    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: ${ns.name}}}
+    resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [UPDATE], resources: [pods]}]
+  validations:
+  - {expression: 'object.spec.containers[0].image == oldObject.spec.containers[0].image', message: images are frozen}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: ${ns.name}}
+spec: {policyName: ${ns.name}, validationActions: [Deny]}
+`;
+    await ns.kubectl(['apply', '-f-'], policy);
+    try {
+      await ns.applyAll(restarting('v1'), busyboxPod('app', startOnlyApp()));
+      await ns.readySet('app', 1);
+      const trial = ['set', 'image', 'pod/app', 'main=other', '--dry-run=server'];
+      await eventually(() => expect(ns.kubectl(trial)).rejects.toThrow('images are frozen'));
+      await ns.apply(restarting('v2'));
+      await setSays(ns, /^PodWriteRefused: .*images are frozen/);
+    } finally {
+      await ns.kubectl(['delete', '-f-'], policy);
+    }
+
+    await ns.readySet('app', 1);
+    expect(await journal(await ns.readyPod('app'))).toEqual(['start v1', 'stop', 'start v2']);
   });
 
   test('replaces a pod whose image was side-loaded, unless it has no owner', async ({ ns }) => {
