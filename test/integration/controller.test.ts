@@ -138,6 +138,53 @@ test('a set whose pods may not be written says so, holds up no other set, and go
   expect((await ns.readySet('web', 2)).status.currentCustomVersion).toBe('v2');
 });
 
+test('a pod that lacks a mount of the present spec is named in the Injected condition', async () => {
+  const { ns } = await fleet(1);
+  await ns.patch(configMapSets, 'web', { spec: { containers: [{ name: 'main', mountPath: '/conf' }] } });
+
+  expect(conditionOf(await ns.readySet('web', 1), 'Injected')).toMatchObject({
+    status: 'False',
+    reason: 'OutdatedMounts',
+    message: expect.stringContaining('pod web-0'),
+  });
+});
+
+test('a custom version stays with its content, however short the history', async () => {
+  const ns = await cluster.namespace('controller');
+  const source = (value) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'source' }, data: { value } });
+  const spec = { customVersion: 'v1', dataFrom: [{ configMapRef: { name: 'source' } }], revisionHistoryLimit: 0 };
+  await ns.applyAll(source('a'), configMapSet('web', spec));
+  const ids = [(await ns.readySet('web')).status.currentRevision];
+
+  for (const value of ['b', 'c']) {
+    await ns.apply(source(value));
+    ids.push((await ns.setWhere('web', ({ status }) => !ids.includes(status.currentRevision))).status.currentRevision);
+  }
+  const stored = async () => (await ns.list(resources.controllerRevisions)).map(({ metadata }) => metadata.name);
+  const expected = [ids[0], ids[2]].map((id) => revisionName('web', id)).toSorted();
+  await eventually(async () => expect(await stored()).toEqual(expected));
+  expect((await ns.readySet('web')).status.currentCustomVersion).toBeUndefined();
+  // The garbage collector orphans a revision with a patch of this kind.
+  expect(
+    await ns.kubectl(['patch', 'controllerrevision', expected[0], '--patch={"metadata":{"labels":{"a":"b"}}}']),
+  ).toContain('patched');
+});
+
+test('while a quota refuses new revisions, the set says so and can still go back to a stored one', async () => {
+  const { ns } = await fleet(1);
+  await ns.apply(web('v2'));
+  await ns.readySet('web', 1);
+  const full = { 'count/controllerrevisions.apps': '2' };
+  await ns.apply({ apiVersion: 'v1', kind: 'ResourceQuota', metadata: { name: 'full' }, spec: { hard: full } });
+  const status = JSON.stringify({ status: { hard: full, used: full } });
+  await ns.kubectl(['patch', 'resourcequota/full', '--subresource=status', '--type=merge', `--patch=${status}`]);
+
+  await ns.apply(web('v3'));
+  await ns.setWhere('web', (set) => conditionOf(set, 'Stalled').reason === 'StorageRefused');
+  await ns.patch(configMapSets, 'web', { spec: { targetRevisionName: 'v1' } });
+  expect((await ns.readySet('web', 1)).status.currentCustomVersion).toBe('v1');
+});
+
 test('a backup with no status and no owners gives working sets in a new cluster', async () => {
   const { ns } = await fleet(1);
   await ns.apply(web('v2'));

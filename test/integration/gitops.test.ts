@@ -14,7 +14,10 @@ import { configMapSet, TestNamespace } from '../support/index.ts';
 /** The status that the controller writes for a verdict on a generation. */
 function statusOf(generation, state, reason) {
   const verdict = { state, reason, message: `because of ${reason}` };
-  return { observedGeneration: generation, conditions: conditionsOf({ metadata: { generation } }, verdict, [], 0) };
+  return {
+    observedGeneration: generation,
+    conditions: conditionsOf({ metadata: { generation } }, verdict, undefined, 0),
+  };
 }
 
 describe("Argo CD's health check", () => {

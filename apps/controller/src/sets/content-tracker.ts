@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ConfigMapSet } from '@configmapset/api';
-import { describeFaults } from '@configmapset/core/admission';
+import type { ConfigMapSet, ConfigMapSetSpec } from '@configmapset/api';
+import { hasSameContent } from '@configmapset/core/content';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { cachedVersions, readContent, type ReadContent } from '../content/read.ts';
 import type { Context } from '../context.ts';
 import type { Waker } from './waker.ts';
@@ -8,36 +9,69 @@ import type { Waker } from './waker.ts';
 /** Edits of sources are merged until this long has passed without one, but no longer than the limit. */
 const QUIET_MS = 1000;
 const MERGE_LIMIT_MS = 10_000;
+/** For content whose check ran out of time. */
+const RETRY_MS = 60_000;
+/** The renderer's backlog is left to admission, where somebody is waiting. */
+const READS_PER_NAMESPACE = 2;
 
-/** Renders one set's content once for each version of its spec and sources. */
+const turns = new Map<string, LimitFunction>();
+
+/** Renders one set's content once for each version of it, in the background: a schema may take seconds. */
 export class ContentTracker {
   readonly #context: Context;
   readonly #waker: Waker;
-  #rendered: { generation: number | undefined; content: ReadContent } | undefined;
+  #rendered: { spec: ConfigMapSetSpec; content: ReadContent; until: number } | undefined;
   #merging: { inputs: unknown; firstAt: number; lastAt: number } | undefined;
+  #isReading = false;
+  #failure: { error: unknown } | undefined;
 
   constructor(context: Context, waker: Waker) {
     this.#context = context;
     this.#waker = waker;
   }
 
-  /** While edits are being merged, this is the content from before them, or nothing if the spec has changed too. */
-  async contentOf(set: ConfigMapSet): Promise<ReadContent | undefined> {
-    const { generation } = set.metadata;
-    const versions = cachedVersions(set, this.#context);
-    const known = this.#rendered?.generation === generation ? this.#rendered?.content : undefined;
-    if (known && isDeepStrictEqual(known.versions, versions)) return known;
+  /**
+   * While new content is being merged or rendered, this is the content from before, or nothing if the spec no longer
+   * asks for that. The set is woken when there is more to say. A failed read is thrown by the next call.
+   */
+  contentOf(set: ConfigMapSet): ReadContent | undefined {
+    const failure = this.#failure;
+    this.#failure = undefined;
+    if (failure) throw failure.error;
 
-    const waitMs = this.#timeToMerge(set, versions);
-    if (waitMs > 0) {
-      this.#waker.after(waitMs);
-      return known;
+    const versions = cachedVersions(set, this.#context);
+    const known = this.#knownFor(set.spec);
+    const validMs = (this.#rendered?.until ?? 0) - performance.now();
+    if (known && validMs > 0 && isDeepStrictEqual(known.versions, versions)) {
+      if (known.transient) this.#waker.after(validMs);
+    } else if (!this.#isReading) {
+      const waitMs = this.#timeToMerge(set, versions);
+      if (waitMs > 0) this.#waker.after(waitMs);
+      else void this.#read(set);
     }
-    const content = await readContent(set, this.#context);
-    if (content.transient) throw new Error(describeFaults(content.faults));
+    return known;
+  }
+
+  /** A new alias is meant for the content that comes with it, so it waits for that as an edit does. */
+  #knownFor(spec: ConfigMapSetSpec): ReadContent | undefined {
+    const rendered = this.#rendered;
+    if (!rendered || rendered.spec.customVersion !== spec.customVersion) return undefined;
+    if (!hasSameContent(rendered.spec, spec)) return undefined;
+    rendered.spec = spec;
+    return rendered.content;
+  }
+
+  async #read(set: ConfigMapSet): Promise<void> {
+    this.#isReading = true;
     this.#merging = undefined;
-    this.#rendered = { generation, content };
-    return content;
+    try {
+      const content = await inTurn(set.metadata.namespace, () => readContent(set, this.#context));
+      this.#rendered = { spec: set.spec, content, until: content.transient ? performance.now() + RETRY_MS : Infinity };
+    } catch (error) {
+      this.#failure = { error };
+    }
+    this.#isReading = false;
+    this.#waker.now();
   }
 
   #timeToMerge({ metadata, status }: ConfigMapSet, versions: object): number {
@@ -50,4 +84,16 @@ export class ContentTracker {
     }
     return Math.min(this.#merging.lastAt + QUIET_MS, this.#merging.firstAt + MERGE_LIMIT_MS) - now;
   }
+}
+
+async function inTurn<T>(namespace: string, read: () => Promise<T>): Promise<T> {
+  const limit = turns.get(namespace) ?? pLimit(READS_PER_NAMESPACE);
+  turns.set(namespace, limit);
+  return limit(async () => {
+    try {
+      return await read();
+    } finally {
+      if (limit.activeCount + limit.pendingCount <= 1) turns.delete(namespace);
+    }
+  });
 }

@@ -1,5 +1,5 @@
 import { configMapSets, FINALIZER, type ConfigMapSet } from '@configmapset/api';
-import { hasFinished, type Member } from '@configmapset/core/rollout';
+import { isLive, type Member } from '@configmapset/core/rollout';
 import type { Context } from '../context.ts';
 
 /** The finalizer keeps a set, and so its hubs, for as long as a pod may read them. Returns nothing once it is released. */
@@ -24,6 +24,7 @@ export async function keepWhileInUse(set: ConfigMapSet, context: Context): Promi
   return undefined;
 }
 
+/** A terminating pod keeps the files that it has. Were it waited for, an app installed again would adopt a dying set. */
 function mayRead({ agents, pod }: Member): boolean {
-  return agents !== undefined && !hasFinished(pod);
+  return agents !== undefined && isLive(pod);
 }

@@ -68,7 +68,7 @@ export class Reconciler {
   async #pass(cached: ConfigMapSet): Promise<void> {
     if (!this.#knowsAllWrites && !(await this.#catchUp(cached))) return;
     const set = await keepWhileInUse(cached, this.#context);
-    const content = set && (await this.#content.contentOf(set));
+    const content = set && this.#content.contentOf(set);
     if (!set || !content) return;
     const supplied = await this.#supply.provide(set, content, this.#context.membership.membersOf(set));
     if (supplied.problem) this.#waker.after(STALLED_RECHECK_MS);
@@ -86,7 +86,7 @@ export class Reconciler {
     this.#inquiries.pursue(next.questions);
     await this.#act(set, next);
     if (!mustGoFirst) stored = await this.#status.write(set, status, next.notices);
-    if (!supplied.problem) await this.#supply.prune(stored, content);
+    if (!supplied.problem || supplied.problem.reason === 'StorageRefused') await this.#supply.prune(stored, content);
 
     if (next.wakeAt !== undefined) this.#waker.after(next.wakeAt - Date.now());
     if (status.conditions?.some(({ reason }) => reason === 'CannotRestart')) this.#waker.after(STALLED_RECHECK_MS);
@@ -141,7 +141,7 @@ export class Reconciler {
 
   async #reportUnstarted(set: ConfigMapSet, content: ReadContent, problem: Cause | undefined): Promise<void> {
     if (!problem) return;
-    const conditions = conditionsOf(set, { state: 'Stalled', ...problem }, [], Date.now());
+    const conditions = conditionsOf(set, { state: 'Stalled', ...problem }, undefined, Date.now());
     const status = {
       observedGeneration: set.metadata.generation,
       conditions: conditions.filter(({ type }) => type !== 'Injected'),

@@ -27,7 +27,7 @@ export class Supply {
   readonly #hubs: Hubs;
   readonly #waker: Waker;
   /** The revisions in use. With these, a revision survives the loss of its hub and its ControllerRevision at once. */
-  readonly #held = new Map<string, { bundle: Bundle; until: number }>();
+  #held = new Map<string, { bundle: Bundle; until: number }>();
 
   constructor(context: Context, waker: Waker) {
     this.#archive = new Archive(context);
@@ -47,68 +47,48 @@ export class Supply {
     await this.#hubs.observe(set);
     const conflict = this.#hubs.conflict(set);
     if (conflict) return supplied(last, conflict);
-    try {
-      const wish = await this.#wishOf(set, content);
-      const update = 'id' in wish ? wish : last;
-      const lost = await this.#stock(set, update?.id, content.bundle, pods);
-      if (!('id' in wish)) return supplied(last, wish);
-      return supplied(lost === wish.id ? last : wish, lost === undefined ? undefined : revisionLost(lost));
-    } catch (error) {
-      // The rollout that is under way goes on.
-      if (!isPolicyRefusal(error)) throw error;
-      return supplied(last, { reason: 'StorageRefused', message: error.message });
-    }
+    const alias = this.#aliasOf(set, content);
+    const unstored = content.bundle && (await refusalOf(this.#archive.store(set, content.bundle, alias)));
+    const wish = this.#pinOf(set) ?? unstored ?? contentWish(content, alias);
+    const update = 'id' in wish ? wish : last;
+    const lost = await this.#hold(set, update?.id, content.bundle, pods);
+    const undelivered = await refusalOf(this.#hubs.deliver(set, this.#bundles()));
+    const unrepaired = await refusalOf(this.#archive.repair(set, this.#bundles(Infinity)));
+
+    const problem = ('id' in wish ? undefined : wish) ?? undelivered ?? (lost ? revisionLost(lost) : unrepaired);
+    return supplied(undelivered || lost === update?.id ? last : update, problem);
   }
 
   /** Call it once the status that names these revisions is stored. */
   async prune(set: ConfigMapSet, content: Content): Promise<void> {
     const { currentRevision, updateRevision } = set.status ?? {};
-    const inUse = new Set([
-      ...this.#held.keys(),
-      currentRevision ?? '',
-      updateRevision ?? '',
-      content.bundle?.revision ?? '',
-    ]);
-    const surplus = prunable(this.#archive.history(set), inUse, set.spec.revisionHistoryLimit);
+    const history = this.#archive.history(set);
+    // Were the revision that has the spec's alias pruned, the alias would pass to other content.
+    const named = history.find(({ customVersions }) => customVersions.includes(set.spec.customVersion ?? ''));
+    const inUse = [...this.#held.keys(), currentRevision, updateRevision, content.bundle?.revision, named?.id];
+    const surplus = prunable(history, new Set(inUse.filter((id) => id !== undefined)), set.spec.revisionHistoryLimit);
     await Promise.all(surplus.map((stored) => this.#archive.remove(stored)));
   }
 
-  /** Stores the content, and says which revision the spec asks for, or why there is none. */
-  async #wishOf(set: ConfigMapSet, { bundle, faults, missing }: Content): Promise<Revision | Cause> {
-    const { customVersion, targetRevisionName } = set.spec;
-    // An edit of a source makes new content under an unchanged spec, and that content gets no alias.
-    const isTaken = bundle && customVersion && aliasHolder(this.#archive.history(set), customVersion, bundle.revision);
-    const alias = isTaken ? undefined : customVersion || undefined;
-    if (bundle) await this.#archive.store(set, bundle, alias);
-
-    if (targetRevisionName) {
-      const history = this.#archive.history(set);
-      const pinned = findRevision(history, targetRevisionName);
-      if (!pinned)
-        return (
-          this.#deletedPin(set) ?? { reason: 'UnknownRevision', message: unknownRevision(history, targetRevisionName) }
-        );
-      const { id, customVersions } = pinned;
-      return {
-        id,
-        customVersion: customVersions.includes(targetRevisionName) ? targetRevisionName : customVersions[0],
-      };
-    }
-    if (bundle) return { id: bundle.revision, customVersion: alias };
-    const reason = faults.length > 0 ? 'InvalidContent' : 'SourceMissing';
-    return { reason, message: describeFaults([...faults, ...missing]) };
+  /** An edit of a source makes new content under an unchanged spec, and that content gets no alias. */
+  #aliasOf(set: ConfigMapSet, { bundle }: Content): string | undefined {
+    const { customVersion } = set.spec;
+    if (!bundle || !customVersion) return undefined;
+    return aliasHolder(this.#archive.history(set), customVersion, bundle.revision) ? undefined : customVersion;
   }
 
-  /** The pin was resolved before, so its ControllerRevision has been deleted, and is about to be brought back. */
-  #deletedPin({ metadata, status }: ConfigMapSet): Revision | undefined {
-    const stall = status?.conditions?.find(({ type }) => type === 'Stalled');
-    if (!status?.updateRevision || status.observedGeneration !== metadata.generation) return undefined;
-    if (stall?.reason === 'UnknownRevision') return undefined;
-    return { id: status.updateRevision, customVersion: status.updateCustomVersion };
+  #pinOf(set: ConfigMapSet): Revision | Cause | undefined {
+    const wanted = set.spec.targetRevisionName;
+    if (!wanted) return undefined;
+    const history = this.#archive.history(set);
+    const pinned = findRevision(history, wanted);
+    if (!pinned) return deletedPin(set) ?? { reason: 'UnknownRevision', message: unknownRevision(history, wanted) };
+    const { id, customVersions } = pinned;
+    return { id, customVersion: customVersions.includes(wanted) ? wanted : customVersions[0] };
   }
 
-  /** Returns the update or the current revision, if its content is nowhere to be found. */
-  async #stock(
+  /** Takes hold of the revisions in use. Returns the update or the current one, if its content is nowhere to be found. */
+  async #hold(
     set: ConfigMapSet,
     update: string | undefined,
     fresh: Bundle | undefined,
@@ -117,23 +97,51 @@ export class Supply {
     const essential = [update, set.status?.currentRevision].filter((id) => id !== undefined);
     const inUse = new Set([...essential, ...revisionsOfPods(pods)]);
     const now = performance.now();
+    const held = new Map<string, { bundle: Bundle; until: number }>();
     for (const id of inUse) {
       const bundle =
         this.#held.get(id)?.bundle ??
         (fresh?.revision === id ? fresh : (this.#hubs.find(id) ?? (await this.#archive.load(set, id))));
-      if (bundle) this.#held.set(id, { bundle, until: Infinity });
+      if (bundle) held.set(id, { bundle, until: Infinity });
     }
-    for (const [id, held] of this.#held) {
-      if (inUse.has(id)) continue;
-      held.until = Math.min(held.until, now + LINGER_MS);
-      if (held.until <= now) this.#held.delete(id);
-      else this.#waker.after(held.until - now);
+    for (const [id, { bundle, until: before }] of this.#held) {
+      const until = Math.min(before, now + LINGER_MS);
+      if (inUse.has(id) || until <= now) continue;
+      held.set(id, { bundle, until });
+      this.#waker.after(until - now);
     }
+    this.#held = held;
+    return essential.find((id) => !held.has(id));
+  }
 
-    const bundlesOf = (ids: Iterable<string>): Bundle[] => [...ids].flatMap((id) => this.#held.get(id)?.bundle ?? []);
-    await this.#archive.repair(set, bundlesOf(inUse));
-    await this.#hubs.deliver(set, bundlesOf(new Set([...inUse, ...this.#held.keys()])));
-    return essential.find((id) => !this.#held.has(id));
+  /** Those that are held at least until then, the most pressing first. */
+  #bundles(until = 0): Bundle[] {
+    return [...this.#held.values()].filter((held) => held.until >= until).map(({ bundle }) => bundle);
+  }
+}
+
+function contentWish({ bundle, faults, missing }: Content, customVersion: string | undefined): Revision | Cause {
+  if (bundle) return { id: bundle.revision, customVersion };
+  const reason = faults.length > 0 ? 'InvalidContent' : 'SourceMissing';
+  return { reason, message: describeFaults([...faults, ...missing]) };
+}
+
+/** The pin was resolved before, so its ControllerRevision has been deleted, and is about to be brought back. */
+function deletedPin({ metadata, status }: ConfigMapSet): Revision | undefined {
+  const stall = status?.conditions?.find(({ type }) => type === 'Stalled');
+  if (!status?.updateRevision || status.observedGeneration !== metadata.generation) return undefined;
+  if (stall?.reason === 'UnknownRevision') return undefined;
+  return { id: status.updateRevision, customVersion: status.updateCustomVersion };
+}
+
+/** A quota that refuses one object must not stop the work on the others, nor the rollout that is under way. */
+async function refusalOf(write: Promise<void>): Promise<Cause | undefined> {
+  try {
+    await write;
+    return undefined;
+  } catch (error) {
+    if (!isPolicyRefusal(error)) throw error;
+    return { reason: 'StorageRefused', message: error.message };
   }
 }
 

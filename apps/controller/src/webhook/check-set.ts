@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { KIND, SET_KEY, setLabelValue, type ConfigMapSet } from '@configmapset/api';
 import { describeFaults, sidecarSetRefOf, validateInCluster, validateSpec } from '@configmapset/core/admission';
+import { hasSameContent } from '@configmapset/core/content';
 import { readContent } from '../content/read.ts';
 import type { Context } from '../context.ts';
 import { serves } from '../settings.ts';
@@ -45,7 +46,7 @@ export async function checkSet(
   ];
 
   // A source may have gone bad under the set. That must not block a pause, or a return to a stored revision.
-  const keepsContent = old !== undefined && isDeepStrictEqual(contentOf(old), contentOf(set));
+  const keepsContent = old !== undefined && hasSameContent(old.spec, set.spec);
   const [refused, tolerated] = keepsContent ? [[], content.faults] : [content.faults, []];
   const faults = [...reviews.flatMap((review) => review.faults), ...refused];
   const warnings = [
@@ -67,8 +68,4 @@ async function freshenHistory(
   if (!spec.targetRevisionName || spec.targetRevisionName === old?.spec.targetRevisionName) return;
   const selector = { matchLabels: { [SET_KEY]: setLabelValue(metadata.name) } };
   await caches.revisions.refresh(metadata.namespace, selector, { signal, urgent: true });
-}
-
-function contentOf({ spec: { data, binaryData, dataFrom, structuredData, profiles } }: ConfigMapSet): unknown {
-  return [data, binaryData, dataFrom, structuredData, profiles];
 }

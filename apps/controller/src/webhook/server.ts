@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer, type Server } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { finished } from 'node:stream/promises';
 import type { KeyPair } from '../certificates/index.ts';
 import type { Context } from '../context.ts';
 import { responseOf, reviewSchema, type AdmissionRequest, type Handler, type Verdict } from './review.ts';
@@ -27,6 +28,7 @@ export class WebhookServer {
   readonly #handlers: ReadonlyMap<string, Handler>;
   readonly #context: Pick<Context, 'metrics' | 'log'>;
   readonly #server: Server;
+  readonly #serving = new Set<Promise<void>>();
   #isDraining = false;
 
   constructor(handlers: ReadonlyMap<string, Handler>, context: Pick<Context, 'metrics' | 'log'>) {
@@ -39,7 +41,13 @@ export class WebhookServer {
       connectionsCheckingInterval: 1000,
       keepAliveTimeout: KEEP_ALIVE_MS,
     };
-    this.#server = createServer(limits, (request, response) => void this.#serve(request, response));
+    this.#server = createServer(limits, (request, response) => {
+      const served = finished(response)
+        .catch(() => undefined)
+        .finally(() => this.#serving.delete(served));
+      this.#serving.add(served);
+      void this.#serve(request, response);
+    });
   }
 
   /** Until the first call, every handshake fails. */
@@ -62,7 +70,10 @@ export class WebhookServer {
   /** Waits for the requests under way. */
   async close(): Promise<void> {
     this.drain();
-    await once(this.#server.close(), 'close');
+    this.#server.close();
+    await Promise.all(this.#serving);
+    // The API server opens connections ahead of need, and Node takes one that has had no request yet for busy.
+    this.#server.closeAllConnections();
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {

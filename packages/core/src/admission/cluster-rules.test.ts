@@ -65,6 +65,20 @@ test('an edit of a source under an unchanged custom version does not block a pau
   expect(judge({ ...spec, updateStrategy: { paused: true } }, { old: setOf(spec) })).toEqual([]);
 });
 
+test('a revert of the custom version is admitted before the sources are reverted', () => {
+  const spec = (customVersion) => ({ customVersion, dataFrom: [{ configMapRef: { name: 'config' } }] });
+  expect(judge(spec('v1'), { old: setOf(spec('v2')) })).toEqual(['warning spec.customVersion']);
+});
+
+test('a mount that running pods lack gets a warning', () => {
+  const old = setOf();
+  const [{ name, mountPath }] = old.spec.containers;
+  const facts = { old, pods: [running()] };
+
+  expect(judge({ containers: [{ name, mountPath: '/elsewhere' }] }, facts)).toEqual(['warning spec.containers']);
+  expect(judge({ containers: [{ name, mountPath: `${mountPath}/` }] }, facts)).toEqual([]);
+});
+
 test('a target is a stored revision by id, name or alias, and new content behind it gets a warning', () => {
   for (const targetRevisionName of [REVISION, `web-${REVISION}`, 'v1'])
     expect(judge({ targetRevisionName })).toEqual([]);

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { revisionName, type ConfigMapSet } from '@configmapset/api';
+import { hasSameContent } from '../content/content.ts';
 import type { Fault } from '../fault.ts';
 import { aliasHolder, findRevision, revisionsOfPods, unknownRevision, withAlias } from '../revisions/history.ts';
 import type { StoredRevision } from '../revisions/stored.ts';
 import { listNames } from '../rollout/conditions.ts';
+import { withoutMounts } from '../rollout/coverage.ts';
 import { isLive, type Member } from '../rollout/member.ts';
 import { matchesSelector } from '@configmapset/kube/selector';
 import { isAllowedUrl } from './gate-hosts.ts';
@@ -53,6 +55,7 @@ export function validateInCluster(set: ConfigMapSet, facts: ClusterFacts): Revie
     (found) => reviewCalls(set, facts.settings, found),
   );
   reviewRevisions(set, facts, review);
+  warnOfMounts(set, facts, review);
   warnOfSignals(set, facts.pods, review);
   return review;
 }
@@ -111,17 +114,19 @@ function reviewRevisions(set: ConfigMapSet, { old, revision, history, pods }: Cl
   if (revision && customVersion) {
     const holder = aliasHolder(history, customVersion, revision);
     const keepsAlias = old?.spec.customVersion === customVersion;
-    const keepsContent = old !== undefined && isDeepStrictEqual(contentOf(old), contentOf(set));
+    const keepsContent = old !== undefined && hasSameContent(old.spec, set.spec);
     // The old spec's revision may not be stored yet. And an edit of a source, which nobody could refuse, is not this update's doing.
     const isReused = keepsAlias
       ? !keepsContent &&
         !history.some(({ id, customVersions }) => id === revision && customVersions.includes(customVersion))
       : holder;
     const other = holder ? `revision ${holder.id}` : 'other content';
-    review.fault(
-      'spec.customVersion',
-      isReused && `${JSON.stringify(customVersion)} already names ${other}: give this content a new version`,
-    );
+    // In a dry run of a revert, or where the set is applied first, its sources have yet to change.
+    const awaitsSources = keepsContent && Boolean(set.spec.dataFrom?.length);
+    const reuse = `${JSON.stringify(customVersion)} already names ${other}`;
+    if (isReused && awaitsSources)
+      review.warn('spec.customVersion', `${reuse}, which is not what the sources hold now`);
+    else review.fault('spec.customVersion', isReused && `${reuse}: give this content a new version`);
   }
 
   const own = revision
@@ -130,7 +135,7 @@ function reviewRevisions(set: ConfigMapSet, { old, revision, history, pods }: Cl
   const target = targetRevisionName ? findRevision([...history, ...own], targetRevisionName) : undefined;
   if (targetRevisionName && !target)
     review.fault('spec.targetRevisionName', unknownRevision(history, targetRevisionName));
-  if (target && target.id !== revision && old && !isDeepStrictEqual(contentOf(old), contentOf(set))) {
+  if (target && target.id !== revision && old && !hasSameContent(old.spec, set.spec)) {
     review.warn(
       'spec.targetRevisionName',
       `pins revision ${target.id}: the new content is stored, but rolls out only once this is removed`,
@@ -146,8 +151,11 @@ function reviewRevisions(set: ConfigMapSet, { old, revision, history, pods }: Cl
   }
 }
 
-function contentOf({ spec: { data, binaryData, dataFrom, structuredData, profiles } }: ConfigMapSet): unknown {
-  return [data ?? {}, binaryData ?? {}, dataFrom ?? [], structuredData ?? {}, profiles ?? []];
+function warnOfMounts(set: ConfigMapSet, { old, pods }: ClusterFacts, review: Review): void {
+  if (isDeepStrictEqual(old?.spec.containers, set.spec.containers)) return;
+  const running = pods.filter(({ pod, agents }) => agents?.sidecar && isLive(pod));
+  const names = withoutMounts(running, set).map(({ name }) => name);
+  if (names.length > 0) review.warn('spec.containers', `does not reach ${listNames(names)}: restart the workload`);
 }
 
 function warnOfSignals({ spec }: ConfigMapSet, pods: readonly Member[], review: Review): void {

@@ -1,8 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ConfigMapSetSpec } from '@configmapset/api';
 import type { Bundle } from '@configmapset/protocol';
 import type { Fault } from '../fault.ts';
 
 export type ContentSpec = Pick<ConfigMapSetSpec, 'data' | 'binaryData' | 'dataFrom' | 'structuredData' | 'profiles'>;
+
+/** Whether two specs ask for the same files, given the same sources. */
+export function hasSameContent(a: ContentSpec, b: ContentSpec): boolean {
+  const partsOf = ({
+    data = {},
+    binaryData = {},
+    dataFrom = [],
+    structuredData = {},
+    profiles = [],
+  }: ContentSpec): unknown => [data, binaryData, dataFrom, structuredData, profiles];
+  return isDeepStrictEqual(partsOf(a), partsOf(b));
+}
 
 /** What is read of a ConfigMap. */
 export interface Source {

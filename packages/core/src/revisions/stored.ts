@@ -31,7 +31,8 @@ export function revisionObject(
   return {
     metadata: { ...metadata, annotations: { ...metadata.annotations, ...revisionAnnotations(set, customVersions) } },
     revision: sequence,
-    data: { v: VERSION, bundle: bundle.bytes.toString('base64') },
+    // In key order. A strategic merge patch, as the garbage collector sends, sorts them, and `data` may not change.
+    data: { bundle: bundle.bytes.toString('base64'), v: VERSION },
   };
 }
 

@@ -1,5 +1,4 @@
-import { ENABLED_ANNOTATION, type Condition, type ConfigMapSet } from '@configmapset/api';
-import type { Member } from './member.ts';
+import type { Condition, ConfigMapSet } from '@configmapset/api';
 import type { Cause } from './observation.ts';
 
 /** How the set stands, in one word and one sentence. `Paused` is none of kstatus's three. */
@@ -8,11 +7,12 @@ export interface Verdict extends Cause {
 }
 
 const MAX_MESSAGE_LENGTH = 2048;
+const ALL_INJECTED = { reason: 'AllInjected', message: 'every matching pod has an agent' };
 
 export function conditionsOf(
   set: ConfigMapSet,
   verdict: Verdict,
-  uninjected: readonly Member[],
+  injectionGap: Cause | undefined,
   now: number,
 ): Condition[] {
   const condition = (type: string, holds: boolean, { reason, message }: Cause): Condition => {
@@ -35,18 +35,8 @@ export function conditionsOf(
     condition('Ready', verdict.state === 'Ready', verdict),
     abnormal('Reconciling'),
     abnormal('Stalled'),
-    condition('Injected', uninjected.length === 0, injection(uninjected)),
+    condition('Injected', !injectionGap, injectionGap ?? ALL_INJECTED),
   ];
-}
-
-function injection(uninjected: readonly Member[]): Cause {
-  if (uninjected.length === 0) return { reason: 'AllInjected', message: 'every matching pod has an agent' };
-  return {
-    reason: 'UninjectedPods',
-    message:
-      `no agent in ${listNames(uninjected.map(({ name }) => name))}. ` +
-      `Put the annotation ${ENABLED_ANNOTATION}: "true" on the pod template, and restart the workload`,
-  };
 }
 
 /** "pod a", "pods a, b", "pods a, b, c and 4 more". */

@@ -11,6 +11,10 @@ export function budgetOf(strategy: UpdateStrategy, size: number): number {
   return Math.max(1, scaled(strategy.maxUnavailable, size));
 }
 
+export function hasPartition({ partition }: UpdateStrategy): boolean {
+  return scaled(partition, 1) > 0;
+}
+
 /** How many pods of a group the partition lets through. */
 export function partitionQuota(strategy: UpdateStrategy, size: number): number {
   return Math.max(0, size - scaled(strategy.partition, size));

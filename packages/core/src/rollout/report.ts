@@ -1,9 +1,10 @@
 import { RETRY_ANNOTATION, type ConfigMapSetStatus, type Rollout } from '@configmapset/api';
 import { conditionsOf, type Verdict } from './conditions.ts';
+import { injectionGap } from './coverage.ts';
 import { countOf, type Fleet, type Group } from './fleet.ts';
 import { isAvailable, isExcused, isUnreachable } from './health.ts';
 import type { Notice, Wait } from './observation.ts';
-import { lastAllowedBatch, lastBatch, openBatch, partitionQuota, quotaOf, scaled } from './partition.ts';
+import { hasPartition, lastAllowedBatch, lastBatch, openBatch, partitionQuota, quotaOf } from './partition.ts';
 import { describeRevision, type Scene } from './scene.ts';
 
 export interface Findings {
@@ -39,12 +40,12 @@ export function statusFor(findings: Findings, scene: Scene): ConfigMapSetStatus 
     rollingState: rollingState(findings, scene),
     currentBatch: rollout.batch,
     rollout,
-    conditions: conditionsOf(set, verdictOf(findings, updated.length, scene), uninjected, scene.now),
+    conditions: conditionsOf(set, verdictOf(findings, updated.length, scene), injectionGap(fleet, set), scene.now),
   };
 }
 
 function newPodsTakeUpdate({ rollout, fleet }: Findings, { strategy, paused }: Scene): boolean {
-  const heldBack = paused || scaled(strategy.partition, 1) > 0 || openBatch(strategy, rollout) < lastBatch(strategy);
+  const heldBack = paused || hasPartition(strategy) || openBatch(strategy, rollout) < lastBatch(strategy);
   return !heldBack && !rollout.failure && (rollout.canary.passed || !fleet.members.some(({ ready }) => ready));
 }
 
@@ -96,7 +97,7 @@ function verdictOf(findings: Findings, updated: number, scene: Scene): Verdict {
   // A partition that was raised at the last moment can hold new pods back from a rollout that is being finalized.
   const isResting =
     ['Rolling', 'BetweenBatches', 'Complete'].includes(rollout.stage) ||
-    (rollout.stage === 'Finalizing' && groups.some(({ onUpdate, size }) => onUpdate < size));
+    (rollout.stage === 'Finalizing' && hasPartition(strategy));
   if (groups.some(isShort) || isAbandoned || !isResting) {
     if (scene.paused) return { state: 'Paused', reason: 'Paused', message: `${progress}; the rollout is paused` };
     return { state: 'Reconciling', reason: 'Progressing', message: progress };

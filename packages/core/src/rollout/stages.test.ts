@@ -33,6 +33,16 @@ describe('batches', () => {
     expect(fleet.on(V2)).toHaveLength(5);
   });
 
+  test('the partition holds while the pods that it keeps back are away', () => {
+    const fleet = rolling(undefined, { partition: 1 }, { a: 2 });
+    fleet.untilReason('AtPartition');
+    const objects = fleet.on(V2).map(({ object }) => object);
+
+    for (const facts of [{ objects }, { objects: [] }]) {
+      expect(fleet.plan({ ...facts, live: true }).status).toMatchObject({ currentRevision: V1, startRevision: V1 });
+    }
+  });
+
   test('no batch is passed over while the partition keeps its pods back', () => {
     const fleet = rolling({ rolloutBatches }, { partition: 4 });
     fleet.run(60);

@@ -3,7 +3,15 @@ import type { Progress } from './canary.ts';
 import type { Group } from './fleet.ts';
 import { isAvailable, isExcused } from './health.ts';
 import type { Question } from './observation.ts';
-import { batchAt, batchTotal, lastAllowedBatch, lastBatch, partitionQuota, quotaOf } from './partition.ts';
+import {
+  batchAt,
+  batchTotal,
+  hasPartition,
+  lastAllowedBatch,
+  lastBatch,
+  partitionQuota,
+  quotaOf,
+} from './partition.ts';
 import { iso, type Scene } from './scene.ts';
 import { runSoak } from './soak.ts';
 
@@ -63,6 +71,8 @@ function rest(rollout: Rollout): Progress {
 function batchIsDone({ batch, canary }: Rollout, groups: readonly Group[], scene: Scene): boolean {
   if (canary.uid !== undefined && !canary.passed) return false;
   const { strategy } = scene;
+  // The pods that it holds back may be away for a moment, as in a drain. Their successors must find the old revision current.
+  if (batch === lastBatch(strategy) && hasPartition(strategy)) return false;
   // The partition may keep one group short of the batch. That group holds up no other that could go further.
   const othersGoOn = groups.some(({ size }) => partitionQuota(strategy, size) > batchTotal(strategy, batch, size));
   const due = othersGoOn ? quotaOf : batchTotal;
