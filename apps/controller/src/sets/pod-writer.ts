@@ -23,6 +23,8 @@ export class PodWriter {
   readonly #waker: Waker;
   /** By UID. */
   readonly #refusals = new Map<string, Refusal>();
+  /** A pod that is gone at once leaves no reply to put into the cache. */
+  #cacheIsWhole = true;
 
   constructor(context: Context, waker: Waker) {
     this.#context = context;
@@ -40,8 +42,12 @@ export class PodWriter {
     return refusal && { reason: 'PodWriteRefused', message: refusal.message };
   }
 
-  /** Returns only when no request is under way. If it throws, a write may have landed that the cache does not show. */
-  async apply(set: ConfigMapSet, { writes, evictions }: Plan): Promise<void> {
+  /**
+   * Returns only when no request is under way, and says whether the cache shows all that has been done. If it throws,
+   * a write may have landed that the cache does not show.
+   */
+  async apply(set: ConfigMapSet, { writes, evictions }: Plan): Promise<boolean> {
+    this.#cacheIsWhole = true;
     // One request for a pod in a pass: its reply brings the next.
     const tasks = new Map([
       ...evictions.map((member) => [member, () => this.#evict(member)] as const),
@@ -58,6 +64,7 @@ export class PodWriter {
       if (errors.length === 0) await this.#attempt(member, task).catch((error: unknown) => errors.push(error));
     });
     if (errors.length > 0) throw errors[0];
+    return this.#cacheIsWhole;
   }
 
   /** A task returns the message of a disruption budget that stopped it. */
@@ -118,6 +125,7 @@ export class PodWriter {
     const { client, caches } = this.#context;
     const live = await client.get(resources.pods, pod.metadata);
     if (live) caches.pods.record(live);
+    else if (caches.pods.get(pod.metadata.namespace, pod.metadata.name)) this.#cacheIsWhole = false;
   }
 
   #refuse({ uid }: Member, by: Refusal['by'], message: string): void {

@@ -132,7 +132,7 @@ export class Reconciler {
 
   async #act(set: ConfigMapSet, next: Plan): Promise<void> {
     try {
-      await this.#pods.apply(set, next);
+      this.#knowsAllWrites = await this.#pods.apply(set, next);
     } catch (error) {
       if (!isApiError(error, 429)) this.#knowsAllWrites = false;
       throw error;

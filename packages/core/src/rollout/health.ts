@@ -1,5 +1,5 @@
 import { startedAt, statusOf, type Member } from './member.ts';
-import { isUnfinished } from './record.ts';
+import { isPending, isUnfinished } from './record.ts';
 import type { Scene } from './scene.ts';
 
 const CRASH_MEMORY_MS = 30_000;
@@ -55,7 +55,10 @@ export function countsAsHealthy(member: Member, scene: Scene): boolean {
   const { move, ready, record } = member;
   const mayEcho = (record?.settlesAt ?? 0) > scene.now;
   if (record?.error !== undefined || mayEcho || hasJustCrashed(member, scene)) return false;
-  return move && isUnfinished(move) ? move.wasHealthy && (ready || move.disrupts) : ready;
+  if (!move || !isUnfinished(move)) return ready;
+  // One that has had the files of an overtaken attempt since may have crashed on them, before its status shows it.
+  const isOnlyDrained = move.disrupts && (isPending(move) || move.attempt === scene.attempt);
+  return move.wasHealthy && (ready || isOnlyDrained);
 }
 
 /** How often the sets that serve the pod expect the container to have restarted. */

@@ -115,6 +115,9 @@ export class Controller {
       if (cluster.pods.get(uid)?.object.metadata.resourceVersion !== pod.metadata.resourceVersion) continue;
       this.#referee.sawEviction(uid);
       cluster.remove(uid);
+      // The real controller reads the pod again.
+      this.#members.delete(uid);
+      this.#wakeAt = 0;
     }
     return result.wantsLiveList;
   }

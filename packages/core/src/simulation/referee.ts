@@ -29,6 +29,8 @@ export class Referee {
   readonly #seen = new WeakSet<SimulatedPod>();
   /** Pods that have yet to turn Ready for the first time. */
   readonly #newcomers = new Set<SimulatedPod>();
+  /** Pods that were created while nothing was owed, and so replace no evicted one. */
+  readonly #unrelated = new WeakSet<SimulatedPod>();
   readonly #brokenSince = new WeakMap<SimulatedPod, number>();
   readonly #cluster: Cluster;
   /** The pods that the last plan was made from. */
@@ -81,6 +83,7 @@ export class Referee {
     if (!pod) return;
     if (pod.object.metadata.labels?.[STATE_LABEL] !== 'PreparingDelete')
       throw new Violation('bounded blast', `${uid} was evicted unannounced`);
+    for (const other of this.#cluster.pods.values()) this.#notice(other);
     if (this.#serves(pod)) this.#take(pod, 'out', false);
     if (this.#taken.delete(pod)) this.#owed.set(pod.zone, (this.#owed.get(pod.zone) ?? 0) + 1);
   }
@@ -93,8 +96,7 @@ export class Referee {
       else if (this.#serves(pod)) this.#taken.set(pod, 'at risk');
     }
     for (const pod of pods.values()) {
-      if (!this.#seen.has(pod)) this.#newcomers.add(pod);
-      this.#seen.add(pod);
+      this.#notice(pod);
       this.#checkRescue(pod);
     }
     // A successor that is deleted or loses its node, or that the workload no longer wants, is not the controller's doing.
@@ -105,9 +107,16 @@ export class Referee {
     }
     for (const [zone, owed] of this.#owed) {
       if (owed === 0) continue;
-      const others = this.#cluster.podsOf(zone).filter((pod) => !this.#newcomers.has(pod));
+      const others = this.#cluster.podsOf(zone).filter((pod) => !this.#newcomers.has(pod) || this.#unrelated.has(pod));
       this.#owed.set(zone, Math.max(0, Math.min(owed, (replicas[zone] ?? 0) - others.length)));
     }
+  }
+
+  #notice(pod: SimulatedPod): void {
+    if (this.#seen.has(pod)) return;
+    this.#seen.add(pod);
+    this.#newcomers.add(pod);
+    if (!this.#owed.get(pod.zone)) this.#unrelated.add(pod);
   }
 
   #serves(pod: SimulatedPod): boolean {
