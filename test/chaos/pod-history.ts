@@ -9,6 +9,8 @@ export interface PodState {
   resourceVersion: number;
   live: boolean;
   ready: boolean;
+  /** Since Ready last changed, by kubelet's word. */
+  steadyMs: number;
   target: { id: string; revision: string; hold?: boolean };
   /** The controller's word that the pod has taken its target. */
   confirmed: boolean;
@@ -18,13 +20,15 @@ export function stateOf(pod: Pod): PodState {
   const { name, resourceVersion, deletionTimestamp, annotations = {} } = pod.metadata;
   const keys = podKeys(APP);
   const record = JSON.parse(annotations[keys.record] ?? 'null') as { confirmed?: object } | null;
+  const ready = pod.status?.conditions?.find(({ type }) => type === 'Ready');
   return {
     name,
     resourceVersion: Number(resourceVersion),
     live: !deletionTimestamp,
     ready: isReady(pod),
+    steadyMs: Date.now() - Date.parse(ready?.lastTransitionTime ?? ''),
     target: JSON.parse(annotations[keys.target] ?? '{}') as PodState['target'],
-    confirmed: record ? record.confirmed !== undefined : isReady(pod),
+    confirmed: record ? record.confirmed !== undefined : pod.status?.phase === 'Running',
   };
 }
 

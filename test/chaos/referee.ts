@@ -9,6 +9,8 @@ import { PodHistory, type PodState, type Span, stateOf } from './pod-history.ts'
 const STALE_MS = 60_000;
 /** How far a lapse may lie from its cause, as seen through probes, kubelet and an API server that restarts. */
 const LAG_MS = 15_000;
+/** A pod that serves and has been unready for less than this is not down: a new kubelet reports that of many. */
+const BLINK_MS = 2000;
 const MAX_OUTAGE_MS = 180_000;
 
 type Rule = 'true status' | 'bounded blast' | 'whole files' | 'always fixable' | 'no collateral';
@@ -82,8 +84,9 @@ export class Referee {
     const pod = this.#history(object.metadata.uid ?? '');
     const before = pod.state;
     const after = { ...stateOf(object), ...(isGone && { live: false, ready: false }) };
+    const blinked = before?.confirmed && !before.ready && !after.ready && after.steadyMs < BLINK_MS && !pod.isTroubled;
     this.#advance(pod, after);
-    if (before && after.live) this.#checkBlast(pod, before, after);
+    if (before && after.live) this.#checkBlast(pod, blinked ? { ...before, ready: true } : before, after);
   }
 
   /** After a gap in the watch. Nobody can tell in which order these came about, so no move is blamed on anyone. */

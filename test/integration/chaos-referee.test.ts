@@ -23,14 +23,17 @@ function fleet() {
       referee.sawVolumes(name, { files, journal: journals[name], appRan: true });
     },
     write: (name, change) => {
-      const { id, version, hold, ready, confirmed, deletionTimestamp } = Object.assign(pods[name], change);
+      const { id, version, hold, ready, confirmed, deletionTimestamp, lastTransitionTime } = Object.assign(
+        pods[name],
+        change,
+      );
       const annotations = {
         [keys.target]: JSON.stringify({ id, revision: version.revision, hold }),
         [keys.record]: JSON.stringify({ confirmed: confirmed ? {} : undefined }),
       };
       referee.sawPod({
         metadata: { name, uid: name, resourceVersion: String(++resourceVersion), annotations, deletionTimestamp },
-        status: { conditions: [{ type: 'Ready', status: ready ? 'True' : 'False' }] },
+        status: { conditions: [{ type: 'Ready', status: ready ? 'True' : 'False', lastTransitionTime }] },
       });
     },
     target: (name, version) => scene.write(name, { id: `t${resourceVersion}`, version, confirmed: false }),
@@ -79,6 +82,13 @@ const cases = {
   'bounded blast: a, b are out at once; maxUnavailable is 1'({ write, target }) {
     write('a', { hold: true });
     target('b', v2);
+  },
+  'bounded blast: a, c are out at once; maxUnavailable is 1'({ referee, write }) {
+    write('a', { hold: true });
+    referee.excuse()();
+    // It is always a blink, however long the test takes.
+    write('c', { ready: false, lastTransitionTime: '2100-01-01T00:00:00Z' });
+    write('c', { hold: true });
   },
   'bounded blast: 2 pods have good-3; the partition allows 1'({ update }) {
     for (const name of ['a', 'b']) update(name, forOnePod);

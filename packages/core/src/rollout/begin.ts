@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { EFFECT_DEFAULTS, shortHash, type LifecycleHook, type Successor } from '@configmapset/api';
 import type { Effect } from '@configmapset/protocol';
 import { effectOf, lastWorkingEffect, rollbackEffect, withoutProof } from './effect.ts';
-import { countsAsHealthy, isServing, isUnreachable } from './health.ts';
+import { countsAsHealthy, isBlinking, isServing, isUnreachable } from './health.ts';
 import { handlersOf } from './lifecycle.ts';
 import { statusOf, type Member } from './member.ts';
 import { methodOf, type Method } from './method.ts';
@@ -70,7 +70,7 @@ export function begin(member: Member, route: Route, scene: Scene): Turn {
       const message = `${pod} waits for the removal of its ${present.join(' and ')}`;
       return at('Preparing', held || route.hook?.markPodNotReady === true, { reason: 'LifecycleHook', message });
     }
-    if (route.drains && member.ready)
+    if (route.drains && (member.ready || isBlinking(member, scene)))
       return at('Draining', true, { reason: 'Draining', message: `${pod} is being taken out of service` });
 
     const grace = (scene.set.spec.effectPolicy.restart ?? EFFECT_DEFAULTS).gracePeriodSeconds * 1000;

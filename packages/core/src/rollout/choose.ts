@@ -3,7 +3,7 @@ import { disrupts, routeOf, type Route } from './begin.ts';
 import { budgetLedger } from './budget.ts';
 import { disruptionLedger } from './disruption.ts';
 import type { Group } from './fleet.ts';
-import { countsAsHealthy, isOut, isServing, isWitness } from './health.ts';
+import { blinksUntil, countsAsHealthy, isBlinking, isOut, isServing, isWitness } from './health.ts';
 import type { Member } from './member.ts';
 import type { Revision, Wait } from './observation.ts';
 import { inOrder } from './order.ts';
@@ -54,7 +54,8 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
         choice.waits.push({ reason: 'PodUnavailable', message: `pod ${member.name} is starting`, until });
         return false;
       }
-      const skipsSoak = isOut(member) && !(isPending(member.move) && countsAsHealthy(member, scene));
+      const mayBeHealthy = isBlinking(member, scene) || (isPending(member.move) && countsAsHealthy(member, scene));
+      const skipsSoak = isOut(member) && !mayBeHealthy;
       return rollout.canary.passed || skipsSoak || (!canaryIsOut && (designated ?? member) === member);
     };
 
@@ -76,6 +77,8 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
       (member) => member.target?.revision !== settledOn || needsNewTarget(member, scene),
     );
     for (const member of inOrder(candidates, succession.heirs, scene)) {
+      const until = blinksUntil(member, scene);
+      if (until) choice.waits.push({ reason: 'PodUnavailable', message: `pod ${member.name} is not Ready`, until });
       const to = destination(member);
       const takesPlace = member.target?.revision !== update.id;
       if (takesPlace && to?.id !== current.id) finalRoom--;

@@ -3,6 +3,7 @@ import { isPending, isUnfinished } from './record.ts';
 import type { Scene } from './scene.ts';
 
 const CRASH_MEMORY_MS = 30_000;
+const BLINK_MS = 3000;
 
 /** Unscheduled, or on a dead node. */
 export function isUnreachable({ pod, ready }: Member, scene: Scene): boolean {
@@ -24,6 +25,23 @@ export function isExcused(member: Member, scene: Scene): boolean {
 /** Out of service or in the middle of a move, so that a new target takes nothing more away. */
 export function isOut({ ready, move }: Member): boolean {
   return !ready || isUnfinished(move);
+}
+
+/**
+ * Where the pod runs and has only just turned unready, the time from which it is taken for one that is down.
+ * A kubelet that restarts reports pods unready for a moment, though they serve.
+ */
+export function blinksUntil(member: Member, scene: Scene): number | undefined {
+  const { pod, ready, readyAt, confirmed, move, untouched } = member;
+  const until = readyAt + BLINK_MS;
+  if (ready || !confirmed || until <= scene.now || isUnfinished(move)) return undefined;
+  const isYetToBeReady = untouched ? readyAt <= member.createdAt : move?.disrupts && readyAt <= move.stepAt;
+  const runs = pod.status?.containerStatuses?.every(({ state }) => state?.running);
+  return runs && !isYetToBeReady ? until : undefined;
+}
+
+export function isBlinking(member: Member, scene: Scene): boolean {
+  return blinksUntil(member, scene) !== undefined;
 }
 
 /** It takes requests, whatever else is wrong with it, and has not been told to stop. */
