@@ -6,4 +6,5 @@ FROM ${BASE_IMAGE}
 LABEL org.opencontainers.image.title="configmapset-controller" org.opencontainers.image.licenses="Apache-2.0"
 COPY --chmod=755 apps/controller/dist/ /app/
 USER 65532:65532
-ENTRYPOINT ["node", "--max-semi-space-size=4", "/app/main.js"]
+# Left to itself, V8 lets the heap grow to several times what is live.
+ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=30", "/app/main.js"]
