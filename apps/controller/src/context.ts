@@ -1,8 +1,9 @@
-import type { EventRecorder, KubeClient } from '@configmapset/kube';
+import type { EventRecorder, KubeClient, Pod } from '@configmapset/kube';
 import type { Logger } from 'pino';
 import type { Caches } from './cluster/caches.ts';
 import type { Histories } from './cluster/history.ts';
 import type { Kruise } from './cluster/kruise.ts';
+import type { LiveReads } from './cluster/live-reads.ts';
 import type { Membership } from './cluster/membership.ts';
 import type { SigningKey } from './cluster/signing-key.ts';
 import type { ContentRenderer } from './content/renderer.ts';
@@ -14,6 +15,7 @@ export interface Context {
   readonly client: KubeClient;
   readonly settings: Settings;
   readonly caches: Caches;
+  readonly livePods: LiveReads<Pod>;
   readonly membership: Membership;
   readonly histories: Histories;
   readonly key: SigningKey;

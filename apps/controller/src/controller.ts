@@ -6,6 +6,7 @@ import { startCertificates, type CertificateOptions } from './certificates/index
 import { createCaches } from './cluster/caches.ts';
 import { Histories } from './cluster/history.ts';
 import { Kruise } from './cluster/kruise.ts';
+import { LiveReads } from './cluster/live-reads.ts';
 import { Membership } from './cluster/membership.ts';
 import { SigningKey } from './cluster/signing-key.ts';
 import { ContentRenderer } from './content/renderer.ts';
@@ -40,6 +41,7 @@ export async function runController(
     ...base,
     caches,
     key,
+    livePods: new LiveReads(caches.pods, { urgent: true }),
     membership: new Membership(caches, key),
     histories: new Histories(caches.revisions),
     kruise: new Kruise(client),

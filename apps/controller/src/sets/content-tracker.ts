@@ -4,6 +4,7 @@ import { hasSameContent } from '@configmapset/core/content';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { cachedVersions, readContent, type ReadContent } from '../content/read.ts';
 import type { Context } from '../context.ts';
+import { Errand } from './errand.ts';
 import type { Waker } from './waker.ts';
 
 /** Edits of sources are merged until this long has passed without one, but no longer than the limit. */
@@ -16,18 +17,24 @@ const READS_PER_NAMESPACE = 2;
 
 const turns = new Map<string, LimitFunction>();
 
+interface Rendered {
+  spec: ConfigMapSetSpec;
+  content: ReadContent;
+  until: number;
+}
+
 /** Renders one set's content once for each version of it, in the background: a schema may take seconds. */
 export class ContentTracker {
   readonly #context: Context;
   readonly #waker: Waker;
-  #rendered: { spec: ConfigMapSetSpec; content: ReadContent; until: number } | undefined;
+  readonly #reading: Errand<Rendered>;
+  #rendered: Rendered | undefined;
   #merging: { inputs: unknown; firstAt: number; lastAt: number } | undefined;
-  #isReading = false;
-  #failure: { error: unknown } | undefined;
 
   constructor(context: Context, waker: Waker) {
     this.#context = context;
     this.#waker = waker;
+    this.#reading = new Errand(waker);
   }
 
   /**
@@ -35,19 +42,16 @@ export class ContentTracker {
    * asks for that. The set is woken when there is more to say. A failed read is thrown by the next call.
    */
   contentOf(set: ConfigMapSet): ReadContent | undefined {
-    const failure = this.#failure;
-    this.#failure = undefined;
-    if (failure) throw failure.error;
-
+    this.#rendered = this.#reading.take() ?? this.#rendered;
     const versions = cachedVersions(set, this.#context);
     const known = this.#knownFor(set.spec);
     const validMs = (this.#rendered?.until ?? 0) - performance.now();
     if (known && validMs > 0 && isDeepStrictEqual(known.versions, versions)) {
       if (known.transient) this.#waker.after(validMs);
-    } else if (!this.#isReading) {
+    } else if (!this.#reading.isUnderWay) {
       const waitMs = this.#timeToMerge(set, versions);
       if (waitMs > 0) this.#waker.after(waitMs);
-      else void this.#read(set);
+      else this.#reading.start(this.#read(set));
     }
     return known;
   }
@@ -61,17 +65,10 @@ export class ContentTracker {
     return rendered.content;
   }
 
-  async #read(set: ConfigMapSet): Promise<void> {
-    this.#isReading = true;
+  async #read(set: ConfigMapSet): Promise<Rendered> {
     this.#merging = undefined;
-    try {
-      const content = await inTurn(set.metadata.namespace, () => readContent(set, this.#context));
-      this.#rendered = { spec: set.spec, content, until: content.transient ? performance.now() + RETRY_MS : Infinity };
-    } catch (error) {
-      this.#failure = { error };
-    }
-    this.#isReading = false;
-    this.#waker.now();
+    const content = await inTurn(set.metadata.namespace, () => readContent(set, this.#context));
+    return { spec: set.spec, content, until: content.transient ? performance.now() + RETRY_MS : Infinity };
   }
 
   #timeToMerge({ metadata, status }: ConfigMapSet, versions: object): number {

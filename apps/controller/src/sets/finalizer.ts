@@ -4,7 +4,7 @@ import type { Context } from '../context.ts';
 
 /** The finalizer keeps a set, and so its hubs, for as long as a pod may read them. Returns nothing once it is released. */
 export async function keepWhileInUse(set: ConfigMapSet, context: Context): Promise<ConfigMapSet | undefined> {
-  const { client, caches, membership } = context;
+  const { client, caches, livePods, membership } = context;
   const { finalizers = [], deletionTimestamp, resourceVersion, namespace } = set.metadata;
   const write = (list: string[]): Promise<ConfigMapSet> =>
     client.patch(configMapSets, set.metadata, { metadata: { resourceVersion, finalizers: list } });
@@ -18,7 +18,7 @@ export async function keepWhileInUse(set: ConfigMapSet, context: Context): Promi
   if (!finalizers.includes(FINALIZER)) return undefined;
   const isInUse = (): boolean => membership.membersOf(set).some(mayRead);
   if (isInUse()) return set;
-  await caches.pods.refresh(namespace, set.spec.selector);
+  await livePods.refresh(namespace, set.spec.selector);
   if (isInUse()) return set;
   await write(finalizers.filter((name) => name !== FINALIZER));
   return undefined;

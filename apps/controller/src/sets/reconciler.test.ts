@@ -1,6 +1,7 @@
 import { failure, mockApi } from '@configmapset/kube/testing';
 import { Informer, resources } from '@configmapset/kube';
 import { expect, test, vi } from 'vitest';
+import { LiveReads } from '../cluster/live-reads.ts';
 import { Reconciler } from './reconciler.ts';
 
 const metadata = { namespace: 'shop', name: 'web', uid: 'set', resourceVersion: '1' };
@@ -9,17 +10,24 @@ const noPods = () => Response.json({ metadata: { resourceVersion: '9' }, items: 
 
 async function reconcilerOn(answer) {
   const { client, requests } = await mockApi(answer);
-  const [record, after] = [vi.fn(), vi.fn()];
-  const caches = { pods: new Informer(client, resources.pods), sets: { record } };
-  return { reconciler: new Reconciler(set, { client, caches }, { after }), requests, record, after };
+  const [record, after, now] = [vi.fn(), vi.fn(), vi.fn()];
+  const context = {
+    client,
+    caches: { sets: { record } },
+    livePods: new LiveReads(new Informer(client, resources.pods)),
+  };
+  const reconciler = new Reconciler(set, context, { after, now });
+  // The first pass only starts to catch up, and the set is woken when that is done.
+  await reconciler.reconcile(set);
+  await vi.waitFor(() => expect(now).toHaveBeenCalled(), { timeout: 4000 });
+  return { reconciler, requests, record, after };
 }
 
-test('a new leader whose cache holds an old version of the set writes nothing', async () => {
+test('a new leader reads the set and its pods live before it writes anything', async () => {
   const newer = { ...set, metadata: { ...metadata, resourceVersion: '2' } };
-  const { reconciler, requests, record } = await reconcilerOn(({ path }) =>
+  const { requests, record } = await reconcilerOn(({ path }) =>
     path.endsWith('/pods') ? noPods() : Response.json(newer),
   );
-  await reconciler.reconcile(set);
 
   expect(requests.filter(({ method }) => method !== 'GET')).toEqual([]);
   expect(requests.find(({ path }) => path.endsWith('/pods')).query).toMatchObject({ labelSelector: 'app=web' });

@@ -1,10 +1,11 @@
 import { configMapSets, type ConfigMapSet, type ConfigMapSetStatus, type Rollout } from '@configmapset/api';
 import { conditionsOf, plan, type Cause, type Plan, type Revision } from '@configmapset/core/rollout';
-import { backoffMs, isApiError } from '@configmapset/kube';
+import { ApiError, backoffMs, isApiError } from '@configmapset/kube';
 import type { ReadContent } from '../content/read.ts';
 import type { Context } from '../context.ts';
 import { Inquiries } from '../inquiries/inquiries.ts';
 import { ContentTracker } from './content-tracker.ts';
+import { Errand } from './errand.ts';
 import { keepWhileInUse } from './finalizer.ts';
 import { PodWriter } from './pod-writer.ts';
 import { isMomentous, StatusWriter } from './status-writer.ts';
@@ -30,6 +31,7 @@ export class Reconciler {
   readonly #inquiries: Inquiries;
   readonly #pods: PodWriter;
   readonly #status: StatusWriter;
+  readonly #listing: Errand<true>;
   /** The cache shows every write that a controller has made to the set's pods. A new leader cannot know that. */
   #knowsAllWrites = false;
   #restsUntil = 0;
@@ -44,9 +46,11 @@ export class Reconciler {
     this.#inquiries = new Inquiries(set.metadata.namespace, context, waker);
     this.#pods = new PodWriter(context, waker);
     this.#status = new StatusWriter(context, waker);
+    this.#listing = new Errand(waker);
   }
 
   async reconcile(set: ConfigMapSet): Promise<void> {
+    if (this.#listing.isUnderWay) return;
     const restMs = this.#restsUntil - performance.now();
     if (restMs > 1) return this.#waker.after(restMs);
     try {
@@ -66,7 +70,9 @@ export class Reconciler {
   }
 
   async #pass(cached: ConfigMapSet): Promise<void> {
-    if (!this.#knowsAllWrites && !(await this.#catchUp(cached))) return;
+    const live = this.#listing.take() ?? false;
+    this.#knowsAllWrites ||= live;
+    if (!this.#knowsAllWrites) return this.#listing.start(this.#catchUp(cached));
     const set = await keepWhileInUse(cached, this.#context);
     const content = set && this.#content.contentOf(set);
     if (!set || !content) return;
@@ -74,11 +80,9 @@ export class Reconciler {
     if (supplied.problem) this.#waker.after(STALLED_RECHECK_MS);
     if (!supplied.update) return this.#reportUnstarted(set, content, supplied.problem);
 
-    let next = await this.#plan(set, supplied.update, supplied, false);
-    if (next.wantsLiveList || endsSoak(set.status?.rollout, next.status.rollout)) {
-      if (!(await this.#catchUp(set))) return;
-      next = await this.#plan(set, supplied.update, supplied, true);
-    }
+    const next = await this.#plan(set, supplied.update, supplied, live);
+    const needsLiveList = next.wantsLiveList || (!live && endsSoak(set.status?.rollout, next.status.rollout));
+    if (needsLiveList) return this.#listing.start(this.#catchUp(set));
 
     const status = withSources(next.status, content);
     const mustGoFirst = isMomentous(set.status, status);
@@ -116,18 +120,18 @@ export class Reconciler {
     return next;
   }
 
-  /** Brings the cache up to the present. False if the set itself has changed, which brings another pass. */
-  async #catchUp({ metadata, spec }: ConfigMapSet): Promise<boolean> {
-    const { client, caches } = this.#context;
+  /** Brings the cache up to the present, for the set and its pods. */
+  async #catchUp({ metadata, spec }: ConfigMapSet): Promise<true> {
+    const { client, caches, livePods } = this.#context;
     const [live] = await Promise.all([
       client.get(configMapSets, metadata, { metadataOnly: true }),
-      caches.pods.refresh(metadata.namespace, spec.selector),
+      livePods.refresh(metadata.namespace, spec.selector),
     ]);
-    this.#knowsAllWrites = true;
     if (live?.metadata.resourceVersion === metadata.resourceVersion) return true;
     const changed = live && (await client.get(configMapSets, metadata));
-    if (changed) caches.sets.record(changed);
-    return false;
+    if (!changed) throw new ApiError(`get ConfigMapSet ${metadata.name}`, { code: 404, message: 'it is gone' });
+    caches.sets.record(changed);
+    return true;
   }
 
   async #act(set: ConfigMapSet, next: Plan): Promise<void> {

@@ -40,7 +40,7 @@ export async function checkDeletion(
 
 async function usersOf(
   set: ConfigMapSet,
-  { client, caches, membership }: Context,
+  { client, livePods, membership }: Context,
   options: CallOptions,
 ): Promise<{ pod: string; fate: Fate }[]> {
   const { namespace } = set.metadata;
@@ -61,7 +61,7 @@ async function usersOf(
     return fate;
   }
 
-  await caches.pods.refresh(namespace, set.spec.selector, options);
+  await livePods.refresh(namespace, set.spec.selector);
   const injected = membership.membersOf(set).filter(({ agents, pod }) => agents && isLive(pod));
   const users = await Promise.all(injected.map(async ({ name, pod }) => ({ pod: name, fate: await fateOf(pod, 0) })));
   return users.filter(({ fate }) => fate !== 'leaves');

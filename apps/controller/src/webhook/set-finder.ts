@@ -1,5 +1,6 @@
 import type { ConfigMapSet } from '@configmapset/api';
 import { matchesSelector, pause, type Informer } from '@configmapset/kube';
+import { LiveReads } from '../cluster/live-reads.ts';
 
 /** Helm creates a Deployment before its ConfigMapSet. Both waits fit the webhook's time-out of 10 s. */
 const WAIT_FOR_SET_MS = 3000;
@@ -11,11 +12,11 @@ const POLL_MS = 20;
 /** Finds the sets that select a pod under admission. The cache answers, unless there is reason to doubt it. */
 export class SetFinder {
   readonly #sets: Informer<ConfigMapSet>;
-  /** By namespace: the newest live read, which others may join until it has begun. */
-  readonly #reads = new Map<string, { done: Promise<void>; hasBegun: boolean }>();
+  readonly #live: LiveReads<ConfigMapSet>;
 
   constructor(sets: Informer<ConfigMapSet>) {
     this.#sets = sets;
+    this.#live = new LiveReads(sets, { urgent: true, timeoutMs: WAIT_FOR_REVISION_MS });
   }
 
   /** Waits briefly for a set to appear, and for each to have a first revision. */
@@ -26,30 +27,13 @@ export class SetFinder {
     let sets = matching();
     if (sets.length > 0 && !sets.some(mayBeStale)) return sets;
 
-    await this.#readLive(namespace);
+    await this.#live.refresh(namespace);
     for (;;) {
       sets = matching();
       const patienceMs = sets.length === 0 ? WAIT_FOR_SET_MS : sets.some(isUnseen) ? WAIT_FOR_REVISION_MS : 0;
       if (signal.aborted || performance.now() - startedAt >= patienceMs) return sets;
       await pause(POLL_MS, signal);
     }
-  }
-
-  /** A read that begins after this call. A burst of pods shares one. */
-  #readLive(namespace: string): Promise<void> {
-    const last = this.#reads.get(namespace);
-    if (last && !last.hasBegun) return last.done;
-    const begin = async (): Promise<void> => {
-      read.hasBegun = true;
-      try {
-        await this.#sets.refresh(namespace, undefined, { urgent: true, timeoutMs: WAIT_FOR_REVISION_MS });
-      } finally {
-        if (this.#reads.get(namespace) === read) this.#reads.delete(namespace);
-      }
-    };
-    const read = { hasBegun: false, done: (last?.done ?? Promise.resolve()).then(begin, begin) };
-    this.#reads.set(namespace, read);
-    return read.done;
   }
 }
 

@@ -1,0 +1,48 @@
+import { expect, test, vi } from 'vitest';
+import { LiveReads } from './live-reads.ts';
+
+const app = (name) => ({ matchLabels: { app: name } });
+
+function slowLists() {
+  const lists = [];
+  const refresh = (namespace, selector) => {
+    lists.push({ namespace, selector, ...Promise.withResolvers() });
+    return lists.at(-1).promise;
+  };
+  return {
+    reads: new LiveReads({ refresh }),
+    lists,
+    begun: (count) => vi.waitFor(() => expect(lists).toHaveLength(count)),
+  };
+}
+
+test('those who ask during a list do not take it for theirs, and share one list of the namespace', async () => {
+  const { reads, lists, begun } = slowLists();
+  const first = reads.refresh('shop', app('first'));
+  await begun(1);
+  const done = vi.fn();
+  const later = Array.from({ length: 100 }, (_, index) => reads.refresh('shop', app(`${index}`)).then(done));
+
+  lists[0].resolve();
+  await first;
+  await begun(2);
+  expect(done).not.toHaveBeenCalled();
+  lists[1].resolve();
+  await Promise.all(later);
+  expect(lists.map(({ selector }) => selector)).toEqual([app('first'), undefined]);
+});
+
+test('a slow namespace holds up no other, and a failed list does not fail the next', async () => {
+  const { reads, lists, begun } = slowLists();
+  const [failing, elsewhere] = [reads.refresh('shop'), reads.refresh('search')];
+  await begun(2);
+  const next = reads.refresh('shop');
+  lists[1].resolve();
+  await elsewhere;
+
+  lists[0].reject(new Error('down'));
+  await expect(failing).rejects.toThrow('down');
+  await begun(3);
+  lists[2].resolve();
+  await expect(next).resolves.toBeUndefined();
+});
