@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import type { Waker } from '../sets/waker.ts';
 import { AgentLine } from './agent-line.ts';
 import { followAgent } from './agent.ts';
-import type { Inquiry } from './asker.ts';
+import type { Inquiry, SetScope } from './asker.ts';
 import { askGate } from './gate.ts';
 import { askPrometheus } from './metric.ts';
 import { recreateContainers } from './recreate.ts';
@@ -17,14 +17,14 @@ const MAX_MESSAGE_LENGTH = 300;
 /** Pursues one set's open questions in the background, so that no pass waits for an agent, a gate or a metric. */
 export class Inquiries {
   readonly answers = new Map<string, Answer>();
-  readonly #namespace: string;
+  readonly #scope: SetScope;
   readonly #context: Context;
   readonly #waker: Waker;
   readonly #line: AgentLine;
   readonly #open = new Map<string, AbortController>();
 
-  constructor(namespace: string, context: Context, waker: Waker) {
-    this.#namespace = namespace;
+  constructor(scope: SetScope, context: Context, waker: Waker) {
+    this.#scope = scope;
     this.#context = context;
     this.#waker = waker;
     this.#line = new AgentLine(context);
@@ -75,7 +75,7 @@ export class Inquiries {
       case 'recreate':
         return recreateContainers(question, inquiry, this.#context);
       case 'successor':
-        return awaitSuccessor(question, inquiry, this.#namespace, this.#context);
+        return awaitSuccessor(question, inquiry, this.#scope, this.#context);
     }
   }
 }

@@ -3,7 +3,7 @@ import { isLive, ownerOf } from '@configmapset/core/rollout';
 import { backoffMs, pause, type Pod } from '@configmapset/kube';
 import { stands, workloadResource, type Workload } from '../cluster/workloads.ts';
 import type { Context } from '../context.ts';
-import type { Inquiry, QuestionOf } from './asker.ts';
+import type { Inquiry, QuestionOf, SetScope } from './asker.ts';
 
 const POLL = { firstMs: 1000, maxMs: 10_000 };
 
@@ -11,8 +11,8 @@ const POLL = { firstMs: 1000, maxMs: 10_000 };
 export async function awaitSuccessor(
   { successor }: QuestionOf<'successor'>,
   { report, signal }: Inquiry,
-  namespace: string,
-  { client, caches }: Context,
+  { namespace, selector }: SetScope,
+  { client, caches, livePods }: Context,
 ): Promise<void> {
   const { owner, siblings } = successor;
   const resource = workloadResource(owner);
@@ -20,11 +20,13 @@ export async function awaitSuccessor(
     await pause(backoffMs(POLL, round), signal);
     if (signal.aborted) return;
     const workload = resource && (await client.get(resource, { namespace, name: owner.name }, { signal }));
-    const pods = caches.pods.list(namespace).filter((pod) => isLive(pod) && ownerOf(pod)?.uid === owner.uid);
-    const coming = resource
-      ? stands(workload, owner) && wantsAnother(workload, successor, pods)
-      : pods.length < siblings;
-    report({ kind: 'successor', coming, sure: resource !== undefined });
+    const isComing = (): boolean => {
+      const pods = caches.pods.list(namespace).filter((pod) => isLive(pod) && ownerOf(pod)?.uid === owner.uid);
+      return resource ? stands(workload, owner) && wantsAnother(workload, successor, pods) : pods.length < siblings;
+    };
+    // A no frees a place in the budget, and the cache may still count pods that a scale-down has removed.
+    if (!isComing()) await livePods.refresh(namespace, selector);
+    report({ kind: 'successor', coming: isComing(), sure: resource !== undefined });
   }
 }
 

@@ -43,7 +43,7 @@ export class Reconciler {
     this.#waker = waker;
     this.#content = new ContentTracker(context, waker);
     this.#supply = new Supply(context, waker);
-    this.#inquiries = new Inquiries(set.metadata.namespace, context, waker);
+    this.#inquiries = new Inquiries({ namespace: set.metadata.namespace, selector: set.spec.selector }, context, waker);
     this.#pods = new PodWriter(context, waker);
     this.#status = new StatusWriter(context, waker);
     this.#listing = new Errand(waker);

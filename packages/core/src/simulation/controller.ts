@@ -174,8 +174,11 @@ export class Controller {
       }
       case 'successor': {
         const zone = question.successor.owner.name;
-        const cached = [...this.#members.values()].filter(({ pod }) => pod.metadata.labels?.zone === zone);
-        return { kind: 'successor', coming: cached.length < (replicas[zone] ?? 0), sure: true };
+        const isComing = (): boolean =>
+          [...this.#members.values()].filter(({ pod }) => pod.metadata.labels?.zone === zone).length <
+          (replicas[zone] ?? 0);
+        if (!isComing()) this.#catchUp();
+        return { kind: 'successor', coming: isComing(), sure: true };
       }
     }
   }
