@@ -1,4 +1,5 @@
 // `npm run bench`. Outside the throwaway cluster it boots one, and calls itself inside.
+import { writeFile } from 'node:fs/promises';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { KubeClient } from '@configmapset/kube';
 import { Argument, Command } from 'commander';
@@ -7,6 +8,7 @@ import { insideCluster } from '../cluster/inside.ts';
 import { exitWith, step } from '../cluster/progress.ts';
 import { TestNamespace } from '../support/namespace.ts';
 import { admission } from './admission.ts';
+import { chartOf } from './chart.ts';
 import type { Result } from './figures.ts';
 import { fleet } from './fleet.ts';
 import { footprint } from './footprint.ts';
@@ -14,6 +16,11 @@ import { latency } from './latency.ts';
 import { podStart } from './pod-start.ts';
 import { manyPods, manySets } from './scale.ts';
 import { triggersMemory } from './triggers-memory.ts';
+
+interface Flags {
+  json?: boolean;
+  chart?: string;
+}
 
 const cases: Record<string, () => Promise<Result>> = {
   latency: onRealPods(latency),
@@ -42,11 +49,12 @@ function onRealPods(measure: (ns: TestNamespace, client: KubeClient) => Promise<
   };
 }
 
-async function run(names: string[], json: boolean | undefined): Promise<void> {
+async function run(names: string[], { json, chart }: Flags): Promise<void> {
   const results: Record<string, Result> = {};
   for (const [name, measure] of Object.entries(cases)) {
     if (names.length === 0 || names.includes(name)) results[name] = await step(`Measuring ${name}`, measure);
   }
+  if (chart) await writeFile(chart, chartOf(results));
   const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   if (json) return console.log(JSON.stringify({ machine, results }, undefined, 2));
 
@@ -62,6 +70,7 @@ await new Command('npm run bench --')
   .description('Measures ConfigMapSet beside the alternatives and the floor. Keep the machine otherwise idle.')
   .addArgument(new Argument('[cases...]', 'only these').choices(Object.keys(cases)))
   .option('--json', 'print JSON instead of a table')
-  .action((names: string[], { json }: { json?: boolean }) => insideCluster(() => run(names, json)))
+  .option('--chart <file>', 'also draw the cases latency and fleet as SVG')
+  .action((names: string[], flags: Flags) => insideCluster(() => run(names, flags)))
   .parseAsync()
   .catch(exitWith);

@@ -10,8 +10,7 @@ import { observeSets, rolledOut } from './until.ts';
 
 /** That of the controller's writes to one set's pods. */
 const CONCURRENCY = 16;
-const RUNS = 3;
-const IDLE_SECONDS = 20;
+const IDLE_SECONDS = 15;
 
 export interface Shape {
   sets: number;
@@ -20,7 +19,7 @@ export interface Shape {
   bytes?: number;
 }
 
-/** Times are the medians of three runs. */
+/** Up to 500 pods, a time is the median of three runs. */
 export interface Measured {
   ms: number;
   /** Two bare patches of each pod, with the controller stopped. */
@@ -33,6 +32,7 @@ export interface Measured {
 
 /** Changes every set of a fresh simulated cluster at once, at `maxUnavailable: 10%`. */
 export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100 }: Shape): Promise<Measured> {
+  const runs = setCount * podsPerSet <= 500 ? 3 : 1;
   await using cluster = await startSimulatedCluster();
   await using nodes = new SimulatedNodes(cluster.client);
   const controller = await cluster.startController();
@@ -64,12 +64,12 @@ export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100
   const times: number[] = [];
   await sleep(1000);
   const writesBefore = nodes.podWrites;
-  while (times.length < RUNS) {
+  while (times.length < runs) {
     times.push(await timed(async () => settle(await apply())));
     await quiet(controller);
   }
-  const writesPerPod = (nodes.podWrites - writesBefore) / RUNS / (setCount * podsPerSet);
-  if (nodes.agents.some(({ applied }) => applied.length !== RUNS + 1))
+  const writesPerPod = (nodes.podWrites - writesBefore) / runs / (setCount * podsPerSet);
+  if (nodes.agents.some(({ applied }) => applied.length !== runs + 1))
     throw new Error('An agent missed a change, or got one twice.');
   const restingAt = await writesOf(controller);
   await sleep(IDLE_SECONDS * 1000);
@@ -82,7 +82,7 @@ export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100
     trim: ({ metadata }) => metadata.name,
   });
   const floors: number[] = [];
-  while (floors.length < RUNS) {
+  while (floors.length < runs) {
     const patchTwice = async (name: string): Promise<void> => {
       for (const step of [1, 2])
         await ns.patch(resources.pods, name, { metadata: { annotations: { floor: `${floors.length}.${step}` } } });
