@@ -10,7 +10,7 @@ const installed = new URL('node_modules/.installed-lock.yaml', root);
 if (!existsSync(installed) || !readFileSync(installed).equals(readFileSync(lockfile))) {
   const { packageManager } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'));
   // Standard input and output belong to the command that follows.
-  const { status } = spawnSync('npx', ['-y', packageManager, 'install', '--frozen-lockfile'], {
+  const { status } = spawnSync('npx', ['--yes', '--loglevel=warn', packageManager, 'install', '--frozen-lockfile'], {
     cwd: root,
     stdio: ['ignore', 2, 2],
     shell: process.platform === 'win32',

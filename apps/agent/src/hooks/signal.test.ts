@@ -7,7 +7,7 @@ import { findApp, sendSignal } from './signal.ts';
 async function startOrphan(script) {
   const { name, path } = uniqueShell();
   const { child, output } = start('sh', ['-c', 'exec 3<&0; "$0" -c "$1" <&3 &', path, script]);
-  onTestFinished(() => void process.kill(-child.pid, 'SIGKILL'));
+  onTestFinished(() => void process.kill(-Number(child.pid), 'SIGKILL'));
   await eventually(() => expect([child.exitCode, output()]).toEqual([0, 'up\n']));
   return { name, output };
 }
