@@ -66,9 +66,12 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
       if (on === update.id) return halted ? undefined : update;
       if (update.id !== current.id && mayTakeUpdate(member)) return update;
       if (on === undefined) return current;
-      // A healthy pod on an abandoned revision waits there if its turn for the update will come.
+      // A healthy pod on an abandoned revision waits there if its turn for the update will come. One that has been sent
+      // back comes first in the order, and must not get that turn by it: it would be sent and recalled without end.
+      const { move } = member;
+      const isSentBack = isPending(move) && move?.attempt === scene.attempt && move.to === current.id;
       const waitsItsTurn =
-        update.id !== current.id && finalRoom > 0 && (member.ready || countsAsHealthy(member, scene));
+        update.id !== current.id && finalRoom > 0 && !isSentBack && (member.ready || countsAsHealthy(member, scene));
       return needsCurrent && !halted && !waitsItsTurn ? current : undefined;
     };
 

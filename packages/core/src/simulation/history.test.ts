@@ -8,7 +8,7 @@ test.each([1, 101, 201, 301])('the promises hold in a hundred histories from see
     expect(() => playHistory(seed), `npm run simulate -- --replay ${seed}`).not.toThrow();
 });
 
-test.each([1320, 1938, 2489, 6485, 7502, 9718, 29267, 36565, 55125])(
+test.each([1320, 1938, 2489, 6485, 7502, 9718, 29267, 36565, 55125, 79314])(
   'they hold in history %i, which is one of the rare ones',
   (seed) => {
     expect(() => playHistory(seed)).not.toThrow();
