@@ -10,6 +10,7 @@ import { eventually, nodeIp } from '../cluster/index.ts';
 import { busyboxPod } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
 import { configMapSet } from '../support/sets.ts';
+import { configMap } from '../support/triggers.ts';
 import { atLeast, atMost, duration, median, percentile, type Result } from './figures.ts';
 import { observeSets, rolledOut } from './until.ts';
 
@@ -37,12 +38,15 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
   await ns.apply(mounting('floor', { projected: { sources: [{ downwardAPI: { items: [downward] } }] } }));
   const [pod, bare] = await Promise.all([ns.readyPod('ours'), ns.readyPod('floor')]);
 
+  const stockPods = await Promise.all(Array.from({ length: STOCK_PODS }, (_, index) => stockPod(ns, `stock-${index}`)));
+  await sleep(5000);
+
+  const stockEdits = Promise.all(stockPods.map((each) => stockEdit(ns, each)));
   const ours: number[] = [];
   const floor: number[] = [];
   const agent: number[] = [];
   for (let value = 1; value <= SAMPLES; value++) {
-    // kubelet is slow with a pod that was written to in the last second, and it works in ticks of 100 ms.
-    await sleep(700 + Math.random() * 200);
+    await rest();
     const swapped = nextSwap(pod, 'projected', volumeNames('ours').revisions);
     const called = once(app, 'request').then(() => performance.now());
     let startedAt = performance.now();
@@ -50,13 +54,13 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
     ours.push((await called) - startedAt);
     agent.push((await called) - (await swapped));
 
-    await sleep(700 + Math.random() * 200);
+    await rest();
     const projected = nextSwap(bare, 'projected', 'conf');
     startedAt = performance.now();
     await ns.patch(resources.pods, 'floor', { metadata: { annotations: { value: String(value) } } });
     floor.push((await projected) - startedAt);
   }
-  const stock = await Promise.all(Array.from({ length: STOCK_PODS }, (_, index) => stockEdit(ns, `stock-${index}`)));
+  const stock = await stockEdits;
 
   const spread = (samples: number[]): string =>
     `p50 ${duration(median(samples))}, p99 ${duration(percentile(samples, 99))}`;
@@ -87,19 +91,26 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
   };
 }
 
-async function stockEdit(ns: TestNamespace, name: string): Promise<number> {
-  const configMap = (value: string): Parameters<TestNamespace['apply']>[0] & { data: object } => ({
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata: { name },
-    data: { value },
-  });
-  await ns.applyAll(configMap('old'), mounting(name, { configMap: { name } }));
-  const file = `${volumeDirectory(await ns.readyPod(name), 'configmap', 'conf')}/value`;
+/**
+ * kubelet takes up to a second over each write to a pod, and an update is two. Two rests lie between a pod's samples.
+ * The jitter keeps them out of step with kubelet's ticks of 100 ms.
+ */
+function rest(): Promise<void> {
+  return sleep(1100 + Math.random() * 200);
+}
+
+async function stockPod(ns: TestNamespace, name: string): Promise<Pod> {
+  await ns.applyAll(configMap(name, { value: 'old' }), mounting(name, { configMap: { name } }));
+  return ns.readyPod(name);
+}
+
+async function stockEdit(ns: TestNamespace, pod: Pod): Promise<number> {
   await sleep(Math.random() * STOCK_CYCLE_MS);
+  const file = `${volumeDirectory(pod, 'configmap', 'conf')}/value`;
   const startedAt = performance.now();
-  await ns.apply(configMap('new'));
-  await eventually(async () => (await readFile(file, 'utf8')) === 'new', { timeoutMs: 2 * STOCK_CYCLE_MS });
+  await ns.apply(configMap(pod.metadata.name, { value: 'new' }));
+  const patience = { intervalMs: 250, timeoutMs: 2 * STOCK_CYCLE_MS };
+  await eventually(async () => (await readFile(file, 'utf8')) === 'new', patience);
   return performance.now() - startedAt;
 }
 
