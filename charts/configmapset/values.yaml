@@ -45,7 +45,7 @@ agent:
   imagePullSecrets: []
   resources:
     requests: {cpu: 5m, memory: 32Mi}
-    limits: {cpu: 500m, memory: 64Mi}
+    limits: {cpu: 500m, memory: 80Mi}
   # The default for sidecar type `custom`: a ConfigMap in the release's namespace.
   configMapName: ''
   # The default for sidecar type `sidecarset`: {name, containerName}.
