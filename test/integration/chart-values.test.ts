@@ -66,7 +66,7 @@ describe('every value', () => {
         ...agent,
         image: `registry.example.com:5000/platform/cms/agent:v2@${DIGEST}`,
         imagePullPolicy: 'Always',
-        resources: { ...agent.resources, limits: { cpu: '1', memory: '80Mi' } },
+        resources: { ...agent.resources, limits: { cpu: '1', memory: '96Mi' } },
       },
     });
   });

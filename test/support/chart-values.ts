@@ -33,7 +33,7 @@ export const everyValue = {
   agent: {
     image: { repository: 'cms/agent', tag: 'v2', digest: DIGEST },
     imagePullSecrets: [{ name: 'for-agent' }],
-    resources: { requests: { cpu: '10m', memory: '40Mi' }, limits: { cpu: 1, memory: '80Mi' } },
+    resources: { requests: { cpu: '10m', memory: '40Mi' }, limits: { cpu: 1, memory: '96Mi' } },
     configMapName: 'our-agent',
     sidecarSetRef: { name: 'agents', containerName: 'reload' },
   },
