@@ -25,8 +25,8 @@ export function followChanges({ caches, membership, settings }: Context, wake: (
       users.set(configMap, (users.get(configMap) ?? new Set()).add(keyOf(after.metadata)));
     }
   }
-  const wakeAll = (namespace?: string): void => {
-    for (const { metadata } of caches.sets.list(namespace)) wake(keyOf(metadata));
+  const wakeAll = (): void => {
+    for (const { metadata } of caches.sets.list()) wake(keyOf(metadata));
   };
 
   for (const set of caches.sets.list()) index(undefined, set);
