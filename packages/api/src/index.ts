@@ -1,3 +1,4 @@
+export * from './conditions.ts';
 export * from './configmapset.ts';
 export * from './crd.ts';
 export * from './names.ts';
