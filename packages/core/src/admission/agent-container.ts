@@ -12,15 +12,18 @@ const IMAGE_USER = 65532;
 /** Below the node ports and the ephemeral ports, which matters to a pod on the host's network. */
 const PORTS = { first: 20_000, count: 10_000 };
 
-/** Fills in what a set leaves open. The result passes the `restricted` Pod Security level, unless the set says otherwise. */
+/**
+ * Fills in what a set leaves open. The result passes the `restricted` Pod Security level, unless the set says otherwise.
+ * @param appUser the app's UID, where the agent has to signal it
+ */
 export function withDefaults(
   given: Container,
   pod: PodSpec,
-  signalled: number | undefined,
+  appUser: number | undefined,
   { agent }: Settings,
 ): Container {
   const runAsUser =
-    given.securityContext?.runAsUser ?? signalled ?? (pod.securityContext?.runAsUser === 0 ? IMAGE_USER : undefined);
+    given.securityContext?.runAsUser ?? appUser ?? (pod.securityContext?.runAsUser === 0 ? IMAGE_USER : undefined);
   const image = given.image
     ? {}
     : { image: agent.image, imagePullPolicy: given.imagePullPolicy ?? agent.imagePullPolicy };

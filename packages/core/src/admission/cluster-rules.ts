@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { revisionName, type ConfigMapSet } from '@configmapset/api';
+import { matchesSelector } from '@configmapset/kube/selector';
 import { hasSameContent } from '../content/content.ts';
 import type { Fault } from '../fault.ts';
 import { aliasHolder, findRevision, revisionsOfPods, unknownRevision, withAlias } from '../revisions/history.ts';
@@ -7,7 +8,6 @@ import type { StoredRevision } from '../revisions/stored.ts';
 import { listNames } from '../rollout/conditions.ts';
 import { withoutMounts } from '../rollout/coverage.ts';
 import { isLive, type Member } from '../rollout/member.ts';
-import { matchesSelector } from '@configmapset/kube/selector';
 import { isAllowedUrl } from './gate-hosts.ts';
 import { mountsClash } from './mount-rules.ts';
 import { Review } from './review.ts';
@@ -54,7 +54,9 @@ export function validateInCluster(set: ConfigMapSet, facts: ClusterFacts): Revie
     ({ updateStrategy: { rolloutPlan } }) => [gatesOf(rolloutPlan), rolloutPlan?.canaryMetric],
     (found) => reviewCalls(set, facts.settings, found),
   );
-  reviewRevisions(set, facts, review);
+  reviewCustomVersion(set, facts, review);
+  const target = reviewTarget(set, facts, review);
+  warnOfHistory(set, facts, target, review);
   warnOfMounts(set, facts, review);
   warnOfSignals(set, facts.pods, review);
   return review;
@@ -109,40 +111,50 @@ function reviewCalls({ spec }: ConfigMapSet, { allowedWebhookHosts, prometheusUr
   );
 }
 
-function reviewRevisions(set: ConfigMapSet, { old, revision, history, pods }: ClusterFacts, review: Review): void {
-  const { customVersion, targetRevisionName, revisionHistoryLimit } = set.spec;
-  if (revision && customVersion) {
-    const holder = aliasHolder(history, customVersion, revision);
-    const keepsAlias = old?.spec.customVersion === customVersion;
-    const keepsContent = old !== undefined && hasSameContent(old.spec, set.spec);
-    // The old spec's revision may not be stored yet. And an edit of a source, which nobody could refuse, is not this update's doing.
-    const isReused = keepsAlias
-      ? !keepsContent &&
-        !history.some(({ id, customVersions }) => id === revision && customVersions.includes(customVersion))
-      : holder;
-    const other = holder ? `revision ${holder.id}` : 'other content';
-    // In a dry run of a revert, or where the set is applied first, its sources have yet to change.
-    const awaitsSources = keepsContent && Boolean(set.spec.dataFrom?.length);
-    const reuse = `${JSON.stringify(customVersion)} already names ${other}`;
-    if (isReused && awaitsSources)
-      review.warn('spec.customVersion', `${reuse}, which is not what the sources hold now`);
-    else review.fault('spec.customVersion', isReused && `${reuse}: give this content a new version`);
-  }
+function reviewCustomVersion(set: ConfigMapSet, { old, revision, history }: ClusterFacts, review: Review): void {
+  const { customVersion } = set.spec;
+  if (!revision || !customVersion) return;
+  const holder = aliasHolder(history, customVersion, revision);
+  const keepsAlias = old?.spec.customVersion === customVersion;
+  const keepsContent = old !== undefined && hasSameContent(old.spec, set.spec);
+  // The old spec's revision may not be stored yet. And an edit of a source, which nobody could refuse, is not this update's doing.
+  const isReused = keepsAlias
+    ? !keepsContent &&
+      !history.some(({ id, customVersions }) => id === revision && customVersions.includes(customVersion))
+    : holder;
+  const other = holder ? `revision ${holder.id}` : 'other content';
+  // In a dry run of a revert, or where the set is applied first, its sources have yet to change.
+  const awaitsSources = keepsContent && Boolean(set.spec.dataFrom?.length);
+  const reuse = `${JSON.stringify(customVersion)} already names ${other}`;
+  if (isReused && awaitsSources) review.warn('spec.customVersion', `${reuse}, which is not what the sources hold now`);
+  else review.fault('spec.customVersion', isReused && `${reuse}: give this content a new version`);
+}
 
+/** Returns the id of the revision that the set pins. */
+function reviewTarget(set: ConfigMapSet, { old, revision, history }: ClusterFacts, review: Review): string | undefined {
+  const { customVersion, targetRevisionName } = set.spec;
+  if (!targetRevisionName) return undefined;
   const own = revision
     ? [{ id: revision, name: revisionName(set.metadata.name, revision), customVersions: withAlias([], customVersion) }]
     : [];
-  const target = targetRevisionName ? findRevision([...history, ...own], targetRevisionName) : undefined;
-  if (targetRevisionName && !target)
-    review.fault('spec.targetRevisionName', unknownRevision(history, targetRevisionName));
+  const target = findRevision([...history, ...own], targetRevisionName);
+  if (!target) review.fault('spec.targetRevisionName', unknownRevision(history, targetRevisionName));
   if (target && target.id !== revision && old && !hasSameContent(old.spec, set.spec)) {
     review.warn(
       'spec.targetRevisionName',
       `pins revision ${target.id}: the new content is stored, but rolls out only once this is removed`,
     );
   }
+  return target?.id;
+}
 
-  const inUse = new Set([revision, target?.id, old?.status?.currentRevision, ...revisionsOfPods(pods)].filter(Boolean));
+function warnOfHistory(
+  { spec: { revisionHistoryLimit } }: ConfigMapSet,
+  { old, revision, pods }: ClusterFacts,
+  target: string | undefined,
+  review: Review,
+): void {
+  const inUse = new Set([revision, target, old?.status?.currentRevision, ...revisionsOfPods(pods)].filter(Boolean));
   if (inUse.size > Math.max(revisionHistoryLimit, 1)) {
     review.warn(
       'spec.revisionHistoryLimit',
@@ -153,18 +165,21 @@ function reviewRevisions(set: ConfigMapSet, { old, revision, history, pods }: Cl
 
 function warnOfMounts(set: ConfigMapSet, { old, pods }: ClusterFacts, review: Review): void {
   if (isDeepStrictEqual(old?.spec.containers, set.spec.containers)) return;
-  const running = pods.filter(({ pod, agents }) => agents?.sidecar && isLive(pod));
-  const names = withoutMounts(running, set).map(({ name }) => name);
+  const names = withoutMounts(withSidecar(pods), set).map(({ name }) => name);
   if (names.length > 0) review.warn('spec.containers', `does not reach ${listNames(names)}: restart the workload`);
 }
 
 function warnOfSignals({ spec }: ConfigMapSet, pods: readonly Member[], review: Review): void {
   if (!spec.effectPolicy.postHook?.signal?.length) return;
-  const deaf = pods.filter(({ pod, agents }) => agents?.sidecar && isLive(pod) && !pod.spec?.shareProcessNamespace);
+  const deaf = withSidecar(pods).filter(({ pod }) => !pod.spec?.shareProcessNamespace);
   if (deaf.length === 0) return;
   const names = listNames(deaf.map(({ name }) => name));
   review.warn(
     'spec.effectPolicy.postHook.signal',
     `cannot reach ${names}, created before there was a signal hook: restart the workload first`,
   );
+}
+
+function withSidecar(pods: readonly Member[]): Member[] {
+  return pods.filter(({ pod, agents }) => agents?.sidecar && isLive(pod));
 }

@@ -2,8 +2,7 @@ import type { ConfigMapSetSpec, EffectPolicy } from '@configmapset/api';
 import type { HttpCall } from '@configmapset/protocol';
 import { effectOf } from '../rollout/effect.ts';
 import type { Review } from './review.ts';
-import { requirementsOf } from './selector-rules.ts';
-import { labelKeyFault, labelValueFault, portFault } from './syntax.ts';
+import { commandFault, portFault } from './syntax.ts';
 
 const PATH = 'spec.effectPolicy';
 /** The effect travels in an annotation of every pod. */
@@ -107,30 +106,4 @@ function reviewHttp({ port, path: urlPath, httpHeaders = [] }: HttpCall, path: s
     );
     review.fault(`${path}.httpHeaders[${index}].value`, /[^\t -~]/.test(value) && 'must be one line of ASCII');
   });
-}
-
-function commandFault(command: readonly string[]): string | undefined {
-  return command[0] ? undefined : 'must start with a program';
-}
-
-export function reviewLifecycle(
-  { lifecycle = {}, effectPolicy: { type }, selector }: ConfigMapSetSpec,
-  review: Review,
-): void {
-  for (const [name, { labelsHandler = {}, finalizersHandler = [] }] of Object.entries(lifecycle)) {
-    const path = `spec.lifecycle.${name}`;
-    for (const [key, value] of Object.entries(labelsHandler)) {
-      const selects = requirementsOf(selector).some((requirement) => requirement.key === key);
-      const fault = selects && 'is in the selector, so removing it would take the pod out of the set';
-      review.fault(`${path}.labelsHandler[${key}]`, labelKeyFault(key) ?? labelValueFault(value) ?? fault);
-    }
-    finalizersHandler.forEach((finalizer, index) =>
-      review.fault(`${path}.finalizersHandler[${index}]`, labelKeyFault(finalizer)),
-    );
-  }
-  if (lifecycle.inPlaceUpdate && type === 'Recreate')
-    review.warn('spec.lifecycle.inPlaceUpdate', 'is not used by Recreate, which evicts: see preDelete');
-  if (lifecycle.preDelete && (type === 'HotUpdate' || type === 'PostHook')) {
-    review.warn('spec.lifecycle.preDelete', `is not used by ${type}, which evicts no pod: see inPlaceUpdate`);
-  }
 }

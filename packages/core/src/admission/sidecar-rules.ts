@@ -1,7 +1,7 @@
 import type { ConfigMapSetSpec, SidecarConfig } from '@configmapset/api';
 import { ENV } from '@configmapset/protocol';
 import type { Review } from './review.ts';
-import { dnsLabelFault, quantityFault } from './syntax.ts';
+import { commandFault, dnsLabelFault, quantityFault } from './syntax.ts';
 
 export const SIDECAR_PATH = 'spec.reloadSidecarConfig.config';
 
@@ -37,7 +37,7 @@ export function reviewSidecar({ reloadSidecarConfig, containers = [] }: ConfigMa
     `${SIDECAR_PATH}.image`,
     image !== undefined && !/^\S+$/.test(image) && 'must be an image, without spaces',
   );
-  review.fault(`${SIDECAR_PATH}.command`, command && !command[0] && 'must start with a program');
+  review.fault(`${SIDECAR_PATH}.command`, command && commandFault(command));
   review.fault(`${SIDECAR_PATH}.configMapRef.name`, configMapRef?.name === '' && 'must not be empty');
   if (sidecarSetRef) {
     const { containerName } = sidecarSetRef;

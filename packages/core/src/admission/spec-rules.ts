@@ -1,5 +1,6 @@
 import type { ConfigMapSetSpec } from '@configmapset/api';
-import { reviewEffect, reviewLifecycle } from './effect-rules.ts';
+import { reviewEffect } from './effect-rules.ts';
+import { reviewLifecycle } from './lifecycle-rules.ts';
 import { reviewMounts } from './mount-rules.ts';
 import { Review } from './review.ts';
 import { reviewSelector } from './selector-rules.ts';

@@ -31,6 +31,10 @@ export function portFault(port: number | string): string | undefined {
     : "must be a number, or a name of up to 15 lower-case letters, digits or '-'";
 }
 
+export function commandFault(command: readonly string[]): string | undefined {
+  return command[0] ? undefined : 'must start with a program';
+}
+
 /** A number of pods or a percentage. */
 export function amountFault(amount: number | string, min: 0 | 1): string | undefined {
   const percent = typeof amount === 'string' && /^\d{1,3}%$/.test(amount) ? Number.parseInt(amount, 10) : Number.NaN;

@@ -13,7 +13,7 @@ import { describeFlaw, describePath, type Fields, type Flaw } from './value.ts';
 /** Finds what the documents of one file violate: a list for each. */
 export type Judge = (documents: unknown[]) => Flaw[][];
 /** Reports to the part what is wrong with the schema itself, and then returns nothing. */
-export type SchemaCompiler = (schema: Part) => Judge | undefined;
+type SchemaCompiler = (schema: Part) => Judge | undefined;
 
 interface Schema {
   profile: string;

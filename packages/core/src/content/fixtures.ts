@@ -2,7 +2,7 @@ import { decodeBundle } from '@configmapset/protocol';
 import type { Content, ContentSpec, Source } from './content.ts';
 import { resolveContent } from './resolve.ts';
 
-export interface Resolved extends Content {
+interface Resolved extends Content {
   /** As text, by name. */
   files: Record<string, string>;
   /** Each fault as `path: message`. */

@@ -1,5 +1,5 @@
 import { parse, type DocumentNode, type Node, type ValueNode } from '@humanwhocodes/momoa';
-import { MAX_DEPTH, MAX_VALUES } from './limits.ts';
+import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY_VALUES } from './limits.ts';
 import { ParseError, type Position } from './parse-error.ts';
 
 const STRINGS_AND_COMMENTS = /"[^"\\]*(?:\\.[^"\\]*)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
@@ -54,7 +54,7 @@ function assertWithinLimits(text: string): void {
     if (char === '[' || char === '{') depth++;
     if (char === ']' || char === '}') depth--;
     if (char === ',' || char === '[' || char === '{') values++;
-    if (depth > MAX_DEPTH) throw ParseError.limit(`is nested more than ${MAX_DEPTH} levels deep`);
-    if (values > MAX_VALUES) throw ParseError.limit(`has more than ${MAX_VALUES} values`);
+    if (depth > MAX_DEPTH) throw ParseError.limit(TOO_DEEP);
+    if (values > MAX_VALUES) throw ParseError.limit(TOO_MANY_VALUES);
   }
 }

@@ -1,12 +1,12 @@
 import { MAX_PLAIN_BYTES } from '@configmapset/protocol';
 import { Composer, isAlias, isMap, isScalar, Lexer, LineCounter, Parser } from 'yaml';
 import type { CST, ErrorCode, ParsedNode, Scalar, YAMLMap } from 'yaml';
-import { MAX_ALIASES, MAX_DEPTH, MAX_VALUES, MAX_YAML_TOKENS } from './limits.ts';
+import { MAX_ALIASES, MAX_DEPTH, MAX_VALUES, MAX_YAML_TOKENS, TOO_DEEP, TOO_MANY_VALUES } from './limits.ts';
 import { ParseError, type Position } from './parse-error.ts';
 import { isFields, type Fields } from './value.ts';
 
 /** Says why a scalar that is a value, not a key, may not stand. */
-export type ScalarCheck = (scalar: Scalar.Parsed) => string | undefined;
+type ScalarCheck = (scalar: Scalar.Parsed) => string | undefined;
 
 const CAUSES: Partial<Record<ErrorCode, string>> = {
   BAD_DQ_ESCAPE: 'a quoted string has an unknown escape',
@@ -48,17 +48,13 @@ function* tokensOf(text: string, lines: LineCounter): Generator<CST.Token> {
   for (const lexeme of new Lexer().lex(text)) {
     if (++tokens > MAX_YAML_TOKENS) throw ParseError.limit(`has more than ${MAX_YAML_TOKENS} YAML tokens`);
     // Besides the open collections, the stack holds the document and a scalar.
-    if (parser.stack.length > MAX_DEPTH + 2) throw tooDeep();
+    if (parser.stack.length > MAX_DEPTH + 2) throw ParseError.limit(TOO_DEEP);
     for (const token of parser.next(lexeme)) {
       yield token;
       if (token.type === 'error') return;
     }
   }
   yield* parser.end();
-}
-
-function tooDeep(): ParseError {
-  return ParseError.limit(`is nested more than ${MAX_DEPTH} levels deep`);
 }
 
 interface Anchored {
@@ -150,7 +146,7 @@ class NodeReader {
   #charge(values: number, characters: number): void {
     this.#values += values;
     this.#characters += characters;
-    if (this.#values > MAX_VALUES) throw ParseError.limit(`has more than ${MAX_VALUES} values with aliases expanded`);
+    if (this.#values > MAX_VALUES) throw ParseError.limit(`${TOO_MANY_VALUES} with aliases expanded`);
     if (this.#characters > MAX_PLAIN_BYTES) {
       throw ParseError.limit(`takes more than ${MAX_PLAIN_BYTES / 1024} KiB with aliases expanded`);
     }

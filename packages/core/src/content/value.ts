@@ -1,5 +1,5 @@
 import { clip } from './findings.ts';
-import { MAX_DEPTH, MAX_VALUES } from './limits.ts';
+import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY_VALUES } from './limits.ts';
 
 /** Keys are arbitrary, `__proto__` among them: read one with {@link fieldOf}, and build with `Object.fromEntries`. */
 export type Fields = Record<string, unknown>;
@@ -48,9 +48,9 @@ export function describeFlaw({ at, message }: Flaw): string {
 export function sizeFlaw(root: unknown): Flaw | undefined {
   let values = 0;
   const visit = (value: unknown, depth: number): string | undefined => {
-    if (++values > MAX_VALUES) return `has more than ${MAX_VALUES} values`;
+    if (++values > MAX_VALUES) return TOO_MANY_VALUES;
     if (typeof value !== 'object' || value === null) return undefined;
-    if (depth >= MAX_DEPTH) return `is nested more than ${MAX_DEPTH} levels deep`;
+    if (depth >= MAX_DEPTH) return TOO_DEEP;
     for (const child of Object.values(value)) {
       const message = visit(child, depth + 1);
       if (message) return message;

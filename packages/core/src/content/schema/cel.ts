@@ -13,12 +13,12 @@ import {
 import type { CelEnv, CelFunc, CelInput, CelList, CelValue } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
 import { MAX_RULE_COST } from '../limits.ts';
-import { compilePattern } from './pattern.ts';
+import { compilePattern, type Pattern } from './pattern.ts';
 
 type Expr = ReturnType<typeof parse>['expr'] & {};
 
-export type Verdict = 'holds' | 'fails' | { unevaluable: string };
-export type Program = (self: CelInput) => Verdict;
+type Verdict = 'holds' | 'fails' | { unevaluable: string };
+type Program = (self: CelInput) => Verdict;
 
 const { BOOL, DYN, STRING } = CelScalar;
 const STEP = '@step';
@@ -39,7 +39,7 @@ export class RuleError extends Error {
 /** Compiles rules that share one budget, which is counted in steps so that a busy machine gives the same verdict. */
 export class Cel {
   readonly #env: CelEnv;
-  readonly #patterns = new Map<string, ReturnType<typeof compilePattern>>();
+  readonly #patterns = new Map<string, Pattern>();
   #spent = 0;
 
   constructor() {
@@ -77,7 +77,7 @@ export class Cel {
     };
   }
 
-  #pattern(source: string): ReturnType<typeof compilePattern> {
+  #pattern(source: string): Pattern {
     const known = this.#patterns.get(source);
     if (known) return known;
     this.#spent += 100 + source.length;

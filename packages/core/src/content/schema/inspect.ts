@@ -1,13 +1,10 @@
 import { fullFormats } from 'ajv-formats/dist/formats.js';
-import { MAX_RULES, MAX_SUBSCHEMAS } from '../limits.ts';
+import { MAX_REF_CHAIN, MAX_RULES, MAX_SUBSCHEMAS } from '../limits.ts';
 import { isFields, sortedEntries, type Fields, type Flaw, type Path } from '../value.ts';
 import type { Cel } from './cel.ts';
 import { compilePattern } from './pattern.ts';
 import { resolveRef } from './ref.ts';
 import { compileRule, RULES_KEYWORD, type Rule } from './rules.ts';
-
-/** Keeps the count within the stack. */
-const MAX_REF_CHAIN = 256;
 
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 

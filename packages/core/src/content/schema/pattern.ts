@@ -1,6 +1,12 @@
 import { RE2JS } from '@bufbuild/re2';
 import { MAX_PATTERN_LENGTH } from '../limits.ts';
 
+export interface Pattern {
+  test: (text: string) => boolean;
+  /** The source. ajv tells its patterns apart by this. */
+  toString: () => string;
+}
+
 export class PatternError extends Error {
   override readonly name = 'PatternError';
 }
@@ -9,7 +15,7 @@ export class PatternError extends Error {
  * RE2, as in Kubernetes: a match takes time in proportion to the text, whatever the pattern.
  * @throws {PatternError}
  */
-export function compilePattern(source: string): { test: (text: string) => boolean; toString: () => string } {
+export function compilePattern(source: string): Pattern {
   if (source.length > MAX_PATTERN_LENGTH) {
     throw new PatternError(`the pattern is longer than ${MAX_PATTERN_LENGTH} characters`);
   }

@@ -1,0 +1,26 @@
+import type { ConfigMapSetSpec } from '@configmapset/api';
+import type { Review } from './review.ts';
+import { requirementsOf } from './selector-rules.ts';
+import { labelKeyFault, labelValueFault } from './syntax.ts';
+
+export function reviewLifecycle(
+  { lifecycle = {}, effectPolicy: { type }, selector }: ConfigMapSetSpec,
+  review: Review,
+): void {
+  for (const [name, { labelsHandler = {}, finalizersHandler = [] }] of Object.entries(lifecycle)) {
+    const path = `spec.lifecycle.${name}`;
+    for (const [key, value] of Object.entries(labelsHandler)) {
+      const selects = requirementsOf(selector).some((requirement) => requirement.key === key);
+      const fault = selects && 'is in the selector, so removing it would take the pod out of the set';
+      review.fault(`${path}.labelsHandler[${key}]`, labelKeyFault(key) ?? labelValueFault(value) ?? fault);
+    }
+    finalizersHandler.forEach((finalizer, index) =>
+      review.fault(`${path}.finalizersHandler[${index}]`, labelKeyFault(finalizer)),
+    );
+  }
+  if (lifecycle.inPlaceUpdate && type === 'Recreate')
+    review.warn('spec.lifecycle.inPlaceUpdate', 'is not used by Recreate, which evicts: see preDelete');
+  if (lifecycle.preDelete && (type === 'HotUpdate' || type === 'PostHook')) {
+    review.warn('spec.lifecycle.preDelete', `is not used by ${type}, which evicts no pod: see inPlaceUpdate`);
+  }
+}
