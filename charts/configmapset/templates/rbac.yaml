@@ -23,8 +23,11 @@ rules:
   - {apiGroups: [''], resources: [pods/eviction], verbs: [create]}
   # An agent's status, where the network forbids asking it.
   - {apiGroups: [''], resources: [pods/log], verbs: [get]}
+  # Whether a pod's node is dead.
   - {apiGroups: [''], resources: [nodes], verbs: [list, watch]}
+  # Whether a pod may be taken out of service.
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
+  # `patch` counts a repeat.
   - {apiGroups: [''], resources: [events], verbs: [create, patch]}
   # Whether a pod is on its way out, and whether an evicted one will be replaced.
   - {apiGroups: [''], resources: [namespaces], verbs: [get]}
@@ -62,7 +65,7 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "configmapset.labels" . | nindent 4 }}
 rules:
-  # Kubernetes cannot limit `create` to a name.
+  # Leader election, the signing key and the webhook's certificate. Kubernetes cannot limit `create` to a name.
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ $name }}], verbs: [get, update]}
   - {apiGroups: [''], resources: [secrets], verbs: [create]}
