@@ -1,7 +1,7 @@
 import { ENABLED_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
 import { matchesSelector, selectorToString } from '@configmapset/kube/selector';
-import { agentsOf } from '../rollout/agents.ts';
+import { agentsOf } from '../agents.ts';
 import type { Finding } from './finding.ts';
 
 const OPT_IN = `${ENABLED_ANNOTATION}: "true"`;

@@ -1,6 +1,6 @@
 import type { ConfigMapSet } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
-import { isLive, runsToCompletion } from '../rollout/member.ts';
+import { isLive, runsToCompletion } from '../pod.ts';
 import type { Revision } from '../rollout/observation.ts';
 import { podRow, type PodRow } from './pod-row.ts';
 import type { Standing } from './standing.ts';

@@ -1,5 +1,5 @@
 import type { ConfigMapSet } from '@configmapset/api';
-import { lastAllowedBatch, lastBatch, scaled } from '../rollout/partition.ts';
+import { hasPartition, lastAllowedBatch, lastBatch } from '../rollout/partition.ts';
 import { standingOf } from './standing.ts';
 
 /** One brake of the spec, and the merge patch on `updateStrategy` that releases it. */
@@ -12,7 +12,7 @@ export interface Release {
 export function promotionOf(set: ConfigMapSet, full: boolean): Release[] {
   const strategy = set.spec.updateStrategy;
   const pause = strategy.paused && { patch: { paused: false }, description: 'resumed' };
-  const partition = scaled(strategy.partition, 1) > 0 && {
+  const partition = hasPartition(strategy) && {
     patch: { partition: 0 },
     description: `partition ${strategy.partition} is now 0`,
   };

@@ -1,4 +1,4 @@
-import type { Condition, ConfigMapSet } from '@configmapset/api';
+import { findCondition, isConditionTrue, type Condition, type ConfigMapSet } from '@configmapset/api';
 import type { Cause } from '../rollout/observation.ts';
 import { unseenAnnotation } from './unseen.ts';
 
@@ -27,7 +27,7 @@ export type SourceVersions = ReadonlyMap<string, string>;
 /** How a set stands. A source that `sources` leaves out is taken to be as the controller saw it. */
 export function standingOf(set: ConfigMapSet, sources: SourceVersions = new Map()): Standing {
   const unseen = unseenChange(set, sources);
-  const ready = conditionOf(set, 'Ready');
+  const ready = findCondition(set.status, 'Ready');
   if (unseen || !ready) {
     return {
       state: 'Pending',
@@ -56,11 +56,7 @@ function unseenChange(set: ConfigMapSet, sources: SourceVersions): string | unde
 
 function stateOf(set: ConfigMapSet, ready: Condition): State {
   if (ready.status === 'True') return set.status?.rollout?.stage === 'Complete' ? 'Complete' : 'Holding';
-  if (conditionOf(set, 'Stalled')?.status !== 'True') return ready.reason === 'Paused' ? 'Paused' : 'Progressing';
+  if (!isConditionTrue(set.status, 'Stalled')) return ready.reason === 'Paused' ? 'Paused' : 'Progressing';
   if (set.status?.rollingState === 'rolloutFailing') return 'RollingBack';
   return set.status?.rollout?.failure?.reason === ready.reason ? 'Failed' : 'Stalled';
-}
-
-function conditionOf({ status }: ConfigMapSet, type: string): Condition | undefined {
-  return status?.conditions?.find((condition) => condition.type === type);
 }

@@ -1,20 +1,14 @@
 import type { Rollout } from '@configmapset/api';
 import type { Container } from '@configmapset/kube';
-import { allContainers, isAgent } from './agents.ts';
+import { isAgent } from '../agents.ts';
+import { allContainers } from '../pod.ts';
 import { isDisruptedByOthers, isWitness } from './health.ts';
 import type { Member } from './member.ts';
-import type { Question, Wait } from './observation.ts';
+import { rest, type Progress } from './progress.ts';
 import type { Scene } from './scene.ts';
 import { runSoak } from './soak.ts';
 
 const MIN_SOAK_SECONDS = 2;
-
-/** A rollout's memory after one part of the planner has had its say. */
-export interface Progress {
-  rollout: Rollout;
-  questions: Question[];
-  waits: Wait[];
-}
 
 /** As long as the slowest of the pod's own probes needs to report a failure. */
 export function derivedSoakSeconds({ pod, move }: Pick<Member, 'pod' | 'move'>): number {
@@ -34,13 +28,12 @@ export function derivedSoakSeconds({ pod, move }: Pick<Member, 'pod' | 'move'>):
 
 /** Follows the first healthy pod through its soak. If it goes away, another takes its place and starts over. */
 export function watchCanary(rollout: Rollout, members: readonly Member[], scene: Scene): Progress {
-  if (rollout.canary.passed) return { rollout, questions: [], waits: [] };
+  if (rollout.canary.passed) return rest(rollout);
   const witnesses = members.filter((member) => isWitness(member, scene));
   const member = witnesses.find(({ uid }) => uid === rollout.canary.uid) ?? witnesses[0];
   const canary = { pod: member?.name, uid: member?.uid, passed: false };
   const isServingUpdate = member?.confirmed && member.ready && member.target?.revision === scene.update.id;
-  if (!isServingUpdate || isDisruptedByOthers(member))
-    return { rollout: { ...rollout, canary }, questions: [], waits: [] };
+  if (!isServingUpdate || isDisruptedByOthers(member)) return rest({ ...rollout, canary });
 
   const { soak, passed, failure, questions, waits } = runSoak(
     member.uid === rollout.canary.uid ? rollout.canary.soak : undefined,

@@ -1,5 +1,4 @@
-import type { Rollout } from '@configmapset/api';
-import { disrupts, routeOf, type Route } from './begin.ts';
+import { findCondition, type Rollout } from '@configmapset/api';
 import { budgetLedger } from './budget.ts';
 import { disruptionLedger } from './disruption.ts';
 import type { Group } from './fleet.ts';
@@ -9,6 +8,7 @@ import type { Revision, Wait } from './observation.ts';
 import { inOrder } from './order.ts';
 import { lastAllowedBatch, openBatch, quotaOf } from './partition.ts';
 import { isPending, isUnfinished } from './record.ts';
+import { disrupts, routeOf, type Route } from './route.ts';
 import type { Scene } from './scene.ts';
 import type { Succession } from './successors.ts';
 
@@ -105,17 +105,17 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
 }
 
 /** Its target will never be confirmed as it stands, or was given by an attempt whose effect may have been corrected. */
-export function needsNewTarget({ record, confirmed, move }: Member, scene: Scene): boolean {
+function needsNewTarget({ record, confirmed, move }: Member, scene: Scene): boolean {
   return record !== undefined && !confirmed && (move?.attempt !== scene.attempt || isPending(move));
 }
 
 function isStarting({ untouched, ready, target, pod }: Member, scene: Scene): boolean {
-  const { conditions = [], containerStatuses = [] } = pod.status ?? {};
+  const { containerStatuses = [] } = pod.status ?? {};
   return (
     untouched &&
     !ready &&
     target?.revision === scene.current.id &&
-    !conditions.some(({ type, status }) => type === 'PodScheduled' && status === 'False') &&
+    findCondition(pod.status, 'PodScheduled')?.status !== 'False' &&
     containerStatuses.every(({ restartCount }) => restartCount === 0)
   );
 }

@@ -1,4 +1,4 @@
-import type { Condition, ConfigMapSet } from '@configmapset/api';
+import { findCondition, type Condition, type ConfigMapSet } from '@configmapset/api';
 import type { Cause } from './observation.ts';
 
 /** How the set stands, in one word and one sentence. `Paused` is none of kstatus's three. */
@@ -17,14 +17,15 @@ export function conditionsOf(
 ): Condition[] {
   const condition = (type: string, holds: boolean, { reason, message }: Cause): Condition => {
     const status = holds ? 'True' : 'False';
-    const before = set.status?.conditions?.find((other) => other.type === type && other.status === status);
+    const before = findCondition(set.status, type);
+    const since = before?.status === status ? before.lastTransitionTime : undefined;
     return {
       type,
       status,
       reason,
       message: message.slice(0, MAX_MESSAGE_LENGTH),
       observedGeneration: set.metadata.generation,
-      lastTransitionTime: before?.lastTransitionTime ?? new Date(now).toISOString().replace(/\.\d+Z$/, 'Z'),
+      lastTransitionTime: since ?? new Date(now).toISOString().replace(/\.\d+Z$/, 'Z'),
     };
   };
   const abnormal = (type: Verdict['state']): Condition =>
@@ -39,8 +40,4 @@ export function conditionsOf(
   ];
 }
 
-/** "pod a", "pods a, b", "pods a, b, c and 4 more". */
-export function listNames(names: readonly string[], shown = 3): string {
-  const more = names.length > shown ? ` and ${names.length - shown} more` : '';
-  return `${names.length === 1 ? 'pod' : 'pods'} ${names.toSorted().slice(0, shown).join(', ')}${more}`;
-}
+export { listNames } from '../pod.ts';

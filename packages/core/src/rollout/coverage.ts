@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { ENABLED_ANNOTATION, volumeNames, type ConfigMapSet } from '@configmapset/api';
-import { listNames } from './conditions.ts';
+import { listNames } from '../pod.ts';
 import type { Fleet } from './fleet.ts';
 import type { Member } from './member.ts';
 import type { Cause } from './observation.ts';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { EFFECT_DEFAULTS, type EffectPolicy } from '@configmapset/api';
 import type { PodSpec } from '@configmapset/kube';
 import type { Effect, Port } from '@configmapset/protocol';
-import { allContainers } from './agents.ts';
+import { allContainers } from '../pod.ts';
 import type { Member } from './member.ts';
 
 /** The policy as a target carries it to one pod: with defaults, and with that pod's numbers for named ports. */

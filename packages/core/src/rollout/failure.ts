@@ -1,7 +1,8 @@
-import { ABORT_ANNOTATION, type Rollout, type Successor } from '@configmapset/api';
+import { ABORT_ANNOTATION, type ConfigMapSet, type Rollout, type Successor } from '@configmapset/api';
+import { startedAt, statusOf } from '../pod.ts';
 import { deadlineOf, expectedRestarts, isAvailable, isDisruptedByOthers, isWitness } from './health.ts';
-import { startedAt, statusOf, type Member } from './member.ts';
-import type { Cause } from './observation.ts';
+import type { Member } from './member.ts';
+import type { Cause, Revision } from './observation.ts';
 import { isPending } from './record.ts';
 import type { Scene } from './scene.ts';
 import { vacancyDeadline } from './successors.ts';
@@ -13,9 +14,8 @@ export function judge(
   vacancies: readonly Successor[],
   scene: Scene,
 ): Rollout {
-  const abort = scene.set.metadata.annotations?.[ABORT_ANNOTATION];
-  const aborts = abort && abort !== rollout.abort && [scene.update.id, scene.update.customVersion].includes(abort);
-  if (aborts) {
+  const abort = pendingAbort(scene.set, scene.update, rollout);
+  if (abort) {
     return {
       ...rollout,
       abort,
@@ -37,6 +37,12 @@ export function judge(
     ...rollout,
     failure: { reason: 'ProgressDeadlineExceeded', message: `the evicted pod ${overdue.pod} was not replaced in time` },
   };
+}
+
+/** The value of the abort annotation, where it names the update and has not been acted on. */
+export function pendingAbort({ metadata }: ConfigMapSet, update: Revision, rollout: Rollout): string | undefined {
+  const abort = metadata.annotations?.[ABORT_ANNOTATION];
+  return abort && abort !== rollout.abort && [update.id, update.customVersion].includes(abort) ? abort : undefined;
 }
 
 function evidenceOf(member: Member, rollout: Rollout, scene: Scene): Cause | undefined {

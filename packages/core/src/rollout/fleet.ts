@@ -1,6 +1,7 @@
 import type { Successor } from '@configmapset/api';
 import { matchesSelector } from '@configmapset/kube/selector';
-import { isLive, runsToCompletion, type Member } from './member.ts';
+import { isLive, runsToCompletion } from '../pod.ts';
+import type { Member } from './member.ts';
 import type { Scene } from './scene.ts';
 
 export interface Fleet {

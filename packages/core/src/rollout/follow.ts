@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentStatus } from '@configmapset/protocol';
+import { statusOf } from '../pod.ts';
 import { effectOf } from './effect.ts';
 import { availableAt, isUnreachable } from './health.ts';
 import { handlersOf } from './lifecycle.ts';
-import { statusOf } from './member.ts';
 import { methodOf } from './method.ts';
 import type { Wait } from './observation.ts';
 import type { Move } from './record.ts';

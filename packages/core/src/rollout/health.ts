@@ -1,4 +1,6 @@
-import { startedAt, statusOf, type Member } from './member.ts';
+import { isConditionTrue } from '@configmapset/api';
+import { startedAt, statusOf } from '../pod.ts';
+import type { Member } from './member.ts';
 import { isPending, isUnfinished } from './record.ts';
 import type { Scene } from './scene.ts';
 
@@ -9,7 +11,7 @@ const BLINK_MS = 3000;
 export function isUnreachable({ pod, ready }: Member, scene: Scene): boolean {
   if (ready) return false;
   const node = pod.spec?.nodeName ? scene.node(pod.spec.nodeName) : undefined;
-  return !node?.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True');
+  return !isConditionTrue(node?.status, 'Ready');
 }
 
 /**

@@ -1,6 +1,7 @@
-export { agentsOf, allContainers, envValue, isAgent, type Agents } from './agents.ts';
-export { conditionsOf, listNames } from './conditions.ts';
-export { hasFinished, isLive, memberOf, ownerOf, runsToCompletion, type Member } from './member.ts';
+export { agentsOf, isAgent, type Agents } from '../agents.ts';
+export { allContainers, envValue, hasFinished, isLive, listNames, ownerOf, runsToCompletion } from '../pod.ts';
+export { conditionsOf } from './conditions.ts';
+export { memberOf, type Member } from './member.ts';
 export type { Answer, Cause, GateBody, Notice, Observation, Question, Revision } from './observation.ts';
 export { plan, type Plan } from './plan.ts';
 export { patchOf, type PodWrite } from './pod-patch.ts';

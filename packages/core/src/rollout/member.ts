@@ -1,7 +1,8 @@
-import { podKeys, volumeNames, type PodKeys } from '@configmapset/api';
-import type { Container, ContainerStatus, OwnerReference, Pod } from '@configmapset/kube';
+import { findCondition, podKeys, volumeNames, type PodKeys } from '@configmapset/api';
+import type { Container, Pod } from '@configmapset/kube';
 import { decodeTarget, ENV, FIRST_TARGET_ID, type Target } from '@configmapset/protocol';
-import { agentsOf, allContainers, envValue, isAgent, type Agents } from './agents.ts';
+import { agentsOf, isAgent, type Agents } from '../agents.ts';
+import { allContainers, envValue, statusOf } from '../pod.ts';
 import { decodeRecord, type Move, type PodRecord } from './record.ts';
 
 /** A pod as one set sees it. It follows from the pod alone, so it is worked out once for each version of the pod. */
@@ -54,7 +55,7 @@ export function memberOf(pod: Pod, set: string, key: Uint8Array): Member {
     target.revision === envValue(agents.init, ENV.firstRevision);
 
   const createdAt = Date.parse(creationTimestamp);
-  const condition = pod.status?.conditions?.find(({ type }) => type === 'Ready');
+  const condition = findCondition(pod.status, 'Ready');
   const ready = condition?.status === 'True';
   const initialized = ready || statusOf(pod, agents?.init.name)?.state?.terminated?.exitCode === 0;
   const { files } = volumeNames(set);
@@ -90,29 +91,4 @@ function readTarget(json: string | undefined): Target | undefined {
   }
 }
 
-export function statusOf(pod: Pod, container: string | undefined): ContainerStatus | undefined {
-  const isIt = (status: ContainerStatus): boolean => status.name === container;
-  return pod.status?.containerStatuses?.find(isIt) ?? pod.status?.initContainerStatuses?.find(isIt);
-}
-
-/** When the container's newest instance started, by the node's clock and rounded down to a second. */
-export function startedAt(status: ContainerStatus | undefined): number | undefined {
-  const time = (status?.state?.running ?? status?.state?.terminated ?? status?.lastState?.terminated)?.startedAt;
-  return time ? Date.parse(time) : undefined;
-}
-
-export function hasFinished(pod: Pod): boolean {
-  return pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed';
-}
-
-export function isLive(pod: Pod): boolean {
-  return pod.metadata.deletionTimestamp === undefined && !hasFinished(pod);
-}
-
-export function runsToCompletion(spec: Pod['spec']): boolean {
-  return spec?.restartPolicy === 'Never' || spec?.restartPolicy === 'OnFailure';
-}
-
-export function ownerOf(object: { metadata: { ownerReferences?: OwnerReference[] } }): OwnerReference | undefined {
-  return object.metadata.ownerReferences?.find((owner) => owner.controller);
-}
+export { hasFinished, isLive, ownerOf, runsToCompletion } from '../pod.ts';

@@ -1,8 +1,9 @@
 import { EFFECT_DEFAULTS } from '@configmapset/api';
 import type { Container } from '@configmapset/kube';
 import type { Effect } from '@configmapset/protocol';
+import { ownerOf, startedAt, statusOf } from '../pod.ts';
 import { provenDigest } from './image.ts';
-import { ownerOf, startedAt, statusOf, type Member } from './member.ts';
+import type { Member } from './member.ts';
 import type { Cause } from './observation.ts';
 import type { RestartMethod } from './record.ts';
 import type { Scene } from './scene.ts';

@@ -1,6 +1,6 @@
 import type { ConfigMapSetStatus, Rollout } from '@configmapset/api';
-import { begin, withdraw, type Route } from './begin.ts';
-import { watchCanary, type Progress } from './canary.ts';
+import { begin, withdraw } from './begin.ts';
+import { watchCanary } from './canary.ts';
 import { choose } from './choose.ts';
 import { refusalOf } from './disruption.ts';
 import { judge } from './failure.ts';
@@ -8,10 +8,13 @@ import { fleetOf, groupsOf, type Group } from './fleet.ts';
 import { follow } from './follow.ts';
 import { deadlineOf, isExcused } from './health.ts';
 import type { Member } from './member.ts';
+import { noticesOf } from './notices.ts';
 import type { Notice, Observation, Question, Wait } from './observation.ts';
 import { displayOf, type PodWrite } from './pod-patch.ts';
+import { rest, type Progress } from './progress.ts';
 import { isPending } from './record.ts';
-import { noticesOf, statusFor } from './report.ts';
+import { statusFor } from './report.ts';
+import type { Route } from './route.ts';
 import { recallRollout, sceneOf, type Scene } from './scene.ts';
 import { advance, isFinished } from './stages.ts';
 import { trackSuccessors } from './successors.ts';
@@ -72,16 +75,15 @@ export function plan(observation: Observation): Plan {
 
 /** Judges the update on what has happened so far, then takes the canary and the plan as far as they go. */
 function progressOf(before: Rollout, groups: readonly Group[], scene: Scene): Progress {
-  const idle = (rollout: Rollout): Progress => ({ rollout, questions: [], waits: [] });
-  if (before.stage === 'Complete') return idle(before);
+  if (before.stage === 'Complete') return rest(before);
   const members = groups.flatMap((group) => group.members);
   const vacancies = groups.flatMap((group) => group.vacancies);
   const judged = judge(before, members, vacancies, scene);
-  if (judged.failure) return idle(judged);
+  if (judged.failure) return rest(judged);
   const canary = watchCanary(judged, members, scene);
-  if (canary.rollout.failure) return idle(canary.rollout);
+  if (canary.rollout.failure) return rest(canary.rollout);
   const staged = advance(canary.rollout, groups, scene);
-  if (staged.rollout.failure) return idle(staged.rollout);
+  if (staged.rollout.failure) return rest(staged.rollout);
   return {
     rollout: staged.rollout,
     questions: [...canary.questions, ...staged.questions],

@@ -2,7 +2,7 @@ import { RETRY_ANNOTATION, specSchema } from '@configmapset/api';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeRecord, encodeRecord } from './record.ts';
-import { sceneOf } from './scene.ts';
+import { attemptOf } from './scene.ts';
 
 const signer = { key: Buffer.from('golden'), set: 'web', podUID: 'uid' };
 const record = {
@@ -52,9 +52,9 @@ test('nothing else is a record', async () => {
   );
 });
 
-const attemptOf = (fields, annotations) => {
+const attemptWith = (fields, annotations) => {
   const spec = specSchema.parse({ selector: { matchLabels: { app: 'web' } }, ...fields });
-  return sceneOf({ set: { metadata: { annotations }, spec }, update: { id: '0123456789abcdef' } }).attempt;
+  return attemptOf({ metadata: { annotations }, spec }, '0123456789abcdef');
 };
 
 // Were these to change, an upgrade would try every failed revision again.
@@ -66,14 +66,14 @@ test('attempts have the hashes of the golden file', async () => {
     verify: { newWorkers: true },
   };
   const lines = [
-    `defaults ${attemptOf({})}`,
-    `hooks ${attemptOf({ effectPolicy })}`,
-    `retry ${attemptOf({}, { [RETRY_ANNOTATION]: '1' })}`,
+    `defaults ${attemptWith({})}`,
+    `hooks ${attemptWith({ effectPolicy })}`,
+    `retry ${attemptWith({}, { [RETRY_ANNOTATION]: '1' })}`,
   ];
 
   await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('golden/attempts.txt');
 });
 
 test('neither the strategy nor an alias makes a new attempt', () => {
-  expect(attemptOf({ updateStrategy: { partition: 3 }, customVersion: 'v2' })).toBe(attemptOf({}));
+  expect(attemptWith({ updateStrategy: { partition: 3 }, customVersion: 'v2' })).toBe(attemptWith({}));
 });

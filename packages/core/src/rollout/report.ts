@@ -3,7 +3,7 @@ import { conditionsOf, type Verdict } from './conditions.ts';
 import { injectionGap } from './coverage.ts';
 import { countOf, type Fleet, type Group } from './fleet.ts';
 import { isAvailable, isExcused, isUnreachable } from './health.ts';
-import type { Notice, Wait } from './observation.ts';
+import type { Wait } from './observation.ts';
 import { hasPartition, lastAllowedBatch, lastBatch, openBatch, partitionQuota, quotaOf } from './partition.ts';
 import { describeRevision, type Scene } from './scene.ts';
 
@@ -132,39 +132,4 @@ function proof({ members }: Fleet, scene: Scene): string {
   return verified === reloaded.length
     ? ' (reload verified)'
     : ` (reload not verified on ${reloaded.length - verified}: only delivered)`;
-}
-
-/** The Events that tell of the way from one status to the next. */
-export function noticesOf(before: ConfigMapSetStatus | undefined, after: ConfigMapSetStatus, scene: Scene): Notice[] {
-  const was = before?.rollout?.attempt === after.rollout?.attempt ? before?.rollout : undefined;
-  const { rollout, rollingState: state } = after;
-  const update = describeRevision(scene.update);
-  const stall = (status?: ConfigMapSetStatus): Wait | undefined =>
-    status?.conditions?.find(({ type, status: holds }) => type === 'Stalled' && holds === 'True');
-  const notices: Notice[] = [];
-  const tell = (reason: string, message: string, type: Notice['type'] = 'Normal'): void =>
-    void notices.push({ type, reason, message });
-
-  const isChange =
-    before?.updateRevision !== undefined &&
-    (before.updateRevision !== after.updateRevision || state !== 'rolloutSucceed');
-  if (!was && isChange) tell('RolloutStarted', `Rolling out revision ${update}`);
-  if (was && !was.canary.passed && rollout?.canary.passed && was.canary.pod)
-    tell('CanaryPassed', `Pod ${was.canary.pod} has passed its soak`);
-  if (was && rollout && rollout.batch > was.batch)
-    tell('BatchStarted', `Starting batch ${rollout.batch} of revision ${update}`);
-  if (before?.currentRevision && before.currentRevision !== after.currentRevision)
-    tell('RolloutComplete', `Revision ${update} is current`);
-  if (
-    before?.rollingState === 'rolloutFailing' &&
-    state === 'rolloutFailed' &&
-    scene.strategy.failurePolicy === 'Rollback'
-  ) {
-    tell('RolledBack', `The pods are back on revision ${describeRevision(scene.current)}`);
-  }
-  const stalled = stall(after);
-  if (rollout?.failure && !was?.failure)
-    tell('RevisionFailed', `Revision ${update} failed: ${rollout.failure.message}`, 'Warning');
-  else if (stalled && stalled.reason !== stall(before)?.reason) tell(stalled.reason, stalled.message, 'Warning');
-  return notices;
 }

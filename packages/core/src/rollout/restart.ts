@@ -1,7 +1,8 @@
 import { shortHash } from '@configmapset/api';
 import type { Container } from '@configmapset/kube';
+import { startedAt, statusOf } from '../pod.ts';
 import { respell } from './image.ts';
-import { startedAt, statusOf, type Member } from './member.ts';
+import type { Member } from './member.ts';
 import { digestOf, methodOf, restartable } from './method.ts';
 import type { Question } from './observation.ts';
 import { isUnfinished, type Move } from './record.ts';

@@ -31,7 +31,7 @@ export function sceneOf(observation: Observation): Scene {
 }
 
 /** Keys are sorted, so that neither an API server nor a release of ours can make a new attempt by reordering them. */
-function attemptOf({ spec, metadata }: ConfigMapSet, revision: string): string {
+export function attemptOf({ spec, metadata }: ConfigMapSet, revision: string): string {
   const parts = [revision, effectOf(spec.effectPolicy), metadata.annotations?.[RETRY_ANNOTATION] ?? ''];
   const sorted = (_key: string, value: unknown): unknown =>
     typeof value === 'object' && value !== null && !Array.isArray(value)

@@ -1,5 +1,4 @@
 import type { Gate, Rollout } from '@configmapset/api';
-import type { Progress } from './canary.ts';
 import type { Group } from './fleet.ts';
 import { isAvailable, isExcused } from './health.ts';
 import type { Question } from './observation.ts';
@@ -12,6 +11,7 @@ import {
   partitionQuota,
   quotaOf,
 } from './partition.ts';
+import { rest, type Progress } from './progress.ts';
 import { iso, type Scene } from './scene.ts';
 import { runSoak } from './soak.ts';
 
@@ -62,10 +62,6 @@ function runStage(rollout: Rollout, groups: readonly Group[], scene: Scene): Pro
     case 'Complete':
       return rest(rollout);
   }
-}
-
-function rest(rollout: Rollout): Progress {
-  return { rollout, questions: [], waits: [] };
 }
 
 function batchIsDone({ batch, canary }: Rollout, groups: readonly Group[], scene: Scene): boolean {

@@ -1,6 +1,7 @@
 import type { Successor } from '@configmapset/api';
+import { ownerOf } from '../pod.ts';
 import { countOf, groupKey } from './fleet.ts';
-import { ownerOf, type Member } from './member.ts';
+import type { Member } from './member.ts';
 import type { Question, Wait } from './observation.ts';
 import { iso, type Scene } from './scene.ts';
 

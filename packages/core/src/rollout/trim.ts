@@ -1,7 +1,7 @@
 import type { Container, ContainerStatus, Node, Pod } from '@configmapset/kube';
 import { ENV } from '@configmapset/protocol';
-import { agentsOf } from './agents.ts';
-import { ownerOf } from './member.ts';
+import { agentsOf } from '../agents.ts';
+import { ownerOf } from '../pod.ts';
 
 // The controller caches every pod and node of the cluster, so it keeps only what the planner reads.
 

@@ -1,5 +1,5 @@
 import { ENV, type AgentStatus, type Target } from '@configmapset/protocol';
-import { envValue } from './agents.ts';
+import { envValue } from '../pod.ts';
 import type { Member } from './member.ts';
 import type { Notice, Question, Wait } from './observation.ts';
 import type { Move, PodRecord, Step } from './record.ts';

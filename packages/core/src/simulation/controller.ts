@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ConfigMapSetStatus } from '@configmapset/api';
+import { findCondition, type ConfigMapSetStatus } from '@configmapset/api';
 import type { Node, Pod } from '@configmapset/kube';
 import { memberOf, patchOf, plan, trimPod, type Answer, type Member, type Question } from '../rollout/index.ts';
 import type { Cluster } from './cluster.ts';
@@ -188,7 +188,8 @@ function trouble(message: string): Answer {
   return { kind: 'trouble', message };
 }
 
-export function describeStatus({ rollout, conditions, currentRevision }: ConfigMapSetStatus = {}): string {
-  const { reason, message } = conditions?.[0] ?? {};
+export function describeStatus(status: ConfigMapSetStatus = {}): string {
+  const { rollout, currentRevision } = status;
+  const { reason, message } = findCondition(status, 'Ready') ?? {};
   return `status current=${currentRevision} ${rollout?.stage}/${rollout?.batch} ${reason}: ${message}`;
 }

@@ -1,4 +1,4 @@
-import { STATE_LABEL } from '@configmapset/api';
+import { isConditionTrue, STATE_LABEL } from '@configmapset/api';
 import { qualityOf, revisionId } from './configs.ts';
 import { describeStatus } from './controller.ts';
 import { anyEffect, anySetup, FAULT_SECONDS, makeMischief } from './mischief.ts';
@@ -53,7 +53,7 @@ export function playHistory(seed: number, trace?: (line: string) => void): void 
 /** Left alone, a rollout ends in a state that status names, and that the pods are truly in. */
 function isAtRest({ cluster, controller }: World): boolean {
   const { set, revision, now } = cluster;
-  const { conditions, currentRevision = '', rollingState, observedGeneration } = set.status ?? {};
+  const { currentRevision = '', rollingState, observedGeneration } = set.status ?? {};
   if (!controller.isIdle || observedGeneration !== set.metadata.generation) return false;
   const pods = [...cluster.pods.values()];
   const isOn = (pod: SimulatedPod, ...revisions: string[]): boolean =>
@@ -61,18 +61,18 @@ function isAtRest({ cluster, controller }: World): boolean {
     pod.serves(now) &&
     pod.object.metadata.labels?.[STATE_LABEL] === 'Normal';
 
-  const [ready, reconciling] = conditions ?? [];
   // Pods on a bad revision are Ready now and then, and no more than that can be asked of them.
   const isHopeless = (pod: SimulatedPod): boolean =>
     qualityOf(pod.target?.revision ?? '') !== 'good' || pod.agent.phase === 'Failed';
   const isStuck = pods.some(isHopeless);
-  if (ready?.status === 'True')
+  if (isConditionTrue(set.status, 'Ready'))
     return pods.every((pod) => isOn(pod, revision, currentRevision) || qualityOf(pod.app.loaded ?? '') !== 'good');
   if (rollingState === 'rolloutFailed' && set.spec.updateStrategy.failurePolicy === 'Rollback')
     return pods.every((pod) => isOn(pod, currentRevision) || (pod.target?.revision === currentRevision && isStuck));
   if (rollingState === 'rolloutFailed' || set.spec.updateStrategy.paused)
     return pods.every(({ target }) => !target?.hold) || isStuck;
   return (
-    isStuck && (reconciling?.status === 'False' || pods.some((pod) => qualityOf(pod.app.loaded ?? '') === 'crashing'))
+    isStuck &&
+    (!isConditionTrue(set.status, 'Reconciling') || pods.some((pod) => qualityOf(pod.app.loaded ?? '') === 'crashing'))
   );
 }

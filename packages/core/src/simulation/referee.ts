@@ -142,7 +142,7 @@ export class Referee {
     const taken = [...this.#taken]
       .filter(([other, state]) => zones.includes(other.zone) && (wasSettled || state === 'out'))
       .map(([{ uid }]) => uid);
-    const evicted = zones.reduce((sum, zone) => sum + (this.#owed.get(zone) ?? 0), 0);
+    const evicted = sum(zones.map((zone) => this.#owed.get(zone) ?? 0));
     const budget = Math.max(1, amount(this.#cluster.set.spec.updateStrategy.maxUnavailable, size));
     if (taken.length + evicted <= budget) return;
     throw new Violation('bounded blast', `${taken.join(', ')} and ${evicted} evicted are out; the budget is ${budget}`);

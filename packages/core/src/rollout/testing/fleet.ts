@@ -1,4 +1,4 @@
-import { podKeys } from '@configmapset/api';
+import { findCondition, podKeys, type Condition } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
 import type { Setup } from '../../simulation/cluster.ts';
 import { revisionId } from '../../simulation/configs.ts';
@@ -30,8 +30,8 @@ export class Fleet extends World {
   }
 
   /** The Ready condition. */
-  get verdict(): NonNullable<Plan['status']['conditions']>[number] | undefined {
-    return this.status.conditions?.[0];
+  get verdict(): Condition | undefined {
+    return findCondition(this.status, 'Ready');
   }
 
   /** The pods whose app has read the revision. */
