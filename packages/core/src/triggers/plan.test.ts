@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_SETTLE_MS, QUIET_MS } from './memory.ts';
 import { RECORD_ANNOTATION } from './names.ts';
-import { Simulation } from './simulation.ts';
+import { Simulation } from './testing/simulation.ts';
 
 const AUTO = { 'trigger.k8s.io/auto': 'enabled' };
 const NAMED = 'trigger.k8s.io/triggering-configMaps';

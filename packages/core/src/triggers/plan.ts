@@ -1,7 +1,8 @@
+import type { EventNote } from '@configmapset/kube';
 import { type Change, compare, type Observation } from './comparison.ts';
 import { type Memory, noticeRemoval, settle } from './memory.ts';
 import { RECORD_ANNOTATION, STAMP_ANNOTATION } from './names.ts';
-import { absorbedNote, blockedNote, type Note, standingNotes, tooManyNote } from './notes.ts';
+import { absorbedNote, blockedNote, standingNotes, tooManyNote } from './notes.ts';
 import { decodeRecord, encodeRecord, newRecord, templateId, type TriggerRecord } from './record.ts';
 import { MAX_SOURCES } from './selection.ts';
 import type { Workload } from './workload.ts';
@@ -27,7 +28,7 @@ export interface Plan {
   /** Whether the template has changed since the record and sources have too, so that `rollout` decides. */
   needsRollout: boolean;
   absorbed: boolean;
-  notes: Note[];
+  notes: EventNote[];
   /** When to plan again, though nothing should change. */
   wakeAt?: number | undefined;
 }

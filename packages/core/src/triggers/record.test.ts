@@ -2,8 +2,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { RECORD_ANNOTATION } from './names.ts';
 import { decodeRecord, makeEntry } from './record.ts';
-import { Simulation } from './simulation.ts';
 import { digestSource } from './source.ts';
+import { Simulation } from './testing/simulation.ts';
 
 const owner = { uid: 'uid-1', key: Buffer.from('key') };
 const hashOf = (kind, content, by = owner) =>

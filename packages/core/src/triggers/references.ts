@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Container, PodSpec, Volume } from '@configmapset/kube';
+import { allContainers } from '../pod.ts';
 import { type SourceId, sourceId, type SourceKind } from './source.ts';
 
 /** How a pod uses one ConfigMap or Secret. */
@@ -28,7 +29,7 @@ interface Projection {
 }
 
 export function findReferences(spec: PodSpec | undefined): Map<SourceId, Reference> {
-  const containers = [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
+  const containers = allContainers(spec);
   const uses = [
     ...containers.flatMap(environmentUses),
     ...(spec?.volumes ?? []).flatMap((volume) => volumeUses(volume, containers)),

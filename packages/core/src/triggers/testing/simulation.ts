@@ -1,16 +1,16 @@
-import type { ConfigMap, Deployment, PodSpec } from '@configmapset/kube';
-import { type Rollout, trackRollout } from './comparison.ts';
-import { afterWrite, newMemory } from './memory.ts';
-import { type Note, restartNote } from './notes.ts';
-import { planTriggers, releasePatch } from './plan.ts';
-import { selectSources } from './selection.ts';
-import { digestSource, type SourceId, splitId } from './source.ts';
-import { trimWorkload, type Workload } from './workload.ts';
+import type { ConfigMap, Deployment, EventNote, PodSpec } from '@configmapset/kube';
+import { type Rollout, trackRollout } from '../comparison.ts';
+import { afterWrite, newMemory } from '../memory.ts';
+import { restartNote } from '../notes.ts';
+import { planTriggers, releasePatch } from '../plan.ts';
+import { selectSources } from '../selection.ts';
+import { digestSource, type SourceId, splitId } from '../source.ts';
+import { trimWorkload, type Workload } from '../workload.ts';
 
-/** For tests: one Deployment, its sources, and a leader that acts on every plan, on a clock that `wait` moves. */
+/** One Deployment, its sources, and a leader that acts on every plan, on a clock that `wait` moves. */
 export class Simulation {
   readonly object: Deployment;
-  readonly notes: Note[] = [];
+  readonly notes: EventNote[] = [];
   restarts = 0;
   writes = 0;
   secrets = true;
