@@ -18,7 +18,7 @@ describe.concurrent('Recreate', () => {
     await ns.applyAll(recreating('v1'), deployment('app', renderingApp({ replicas: 3 })));
     await ns.readySet('app', 3);
     const watcher = await ns.watchPods();
-    const evicted = () => eventually(() => !watcher.snapshots.at(-1).pods.every(isLive), { intervalMs: 10 });
+    const evicted = () => eventually(() => !watcher.snapshots.at(-1).every(isLive), { intervalMs: 10 });
 
     await ns.apply(recreating('v2', { partition: 2 }));
     await evicted();
@@ -26,9 +26,9 @@ describe.concurrent('Recreate', () => {
     expect(verdictOf(await ns.readySet('app', 4))).toMatch(/^AtPartition: 2 of 4 pods/);
     expect(await servedVersions(ns)).toEqual(['v1', 'v1', 'v2', 'v2']);
     expect(watcher.peak((pod) => versionOf(pod) === 'v2')).toBe(2);
-    expect(Math.min(...watcher.snapshots.map(({ pods }) => pods.filter(isReady).length))).toBe(2);
+    expect(Math.min(...watcher.snapshots.map((pods) => pods.filter(isReady).length))).toBe(2);
 
-    await eventually(() => watcher.snapshots.at(-1).pods.every(isLive));
+    await eventually(() => watcher.snapshots.at(-1).every(isLive));
     await ns.apply(recreating('v2'));
     await evicted();
     await scale(2);

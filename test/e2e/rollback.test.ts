@@ -25,9 +25,10 @@ import {
 
 const podsThatSaw = (watcher, version) =>
   new Set(
-    watcher.snapshots.flatMap(({ pods }) =>
-      pods.filter((pod) => versionOf(pod) === version).map((pod) => pod.metadata.name),
-    ),
+    watcher.snapshots
+      .flat()
+      .filter((pod) => versionOf(pod) === version)
+      .map((pod) => pod.metadata.name),
   );
 const annotate = (ns, annotations) => ns.patch(configMapSets, 'app', { metadata: { annotations } });
 

@@ -2,7 +2,6 @@ export { eventually } from '../cluster/eventually.ts';
 export { test } from './fixture.ts';
 export * from './manifests.ts';
 export { TestNamespace } from './namespace.ts';
-export type { PodWatcher, Snapshot } from './pod-watcher.ts';
 export * from './pods.ts';
 export { helm, kubectl } from './programs.ts';
 export { httpGet, type Traffic, type TrafficReport } from './requests.ts';

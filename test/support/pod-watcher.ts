@@ -1,17 +1,8 @@
 import { isApiError, type KubeClient, pause, type Pod, resources, type WatchEvent } from '@configmapset/kube';
 
-/** All the watched pods as they were at one instant. */
-export interface Snapshot {
-  /** When the watcher learnt of it, by `performance.now()`. */
-  at: number;
-  pods: Pod[];
-  /** States before this one may be missing, because the API server restarted or etcd was compacted. */
-  afterGap: boolean;
-}
-
 export interface PodWatcher {
-  /** The first state, then one for every write to a pod. */
-  readonly snapshots: readonly Snapshot[];
+  /** All the pods at first, and after every write to one. A restart of the API server may leave a gap. */
+  readonly snapshots: readonly Pod[][];
   /** Every state of one pod, in order. */
   history(name: string): Pod[];
   /** The most pods that met a condition at the same instant. */
@@ -23,7 +14,7 @@ export interface PodWatcher {
 export async function watchPods(client: KubeClient, namespace: string, labelSelector?: string): Promise<PodWatcher> {
   const stopping = new AbortController();
   const scope = { namespace, labelSelector, signal: stopping.signal };
-  const snapshots: Snapshot[] = [];
+  const snapshots: Pod[][] = [];
   let pods = new Map<string | undefined, Pod>();
   let resourceVersion = '';
 
@@ -31,7 +22,7 @@ export async function watchPods(client: KubeClient, namespace: string, labelSele
     const listed = await client.list(resources.pods, scope);
     resourceVersion = listed.resourceVersion;
     pods = new Map(listed.items.map((pod) => [pod.metadata.uid, pod]));
-    snapshots.push({ at: performance.now(), pods: listed.items, afterGap: snapshots.length > 0 });
+    snapshots.push(listed.items);
   }
 
   function onEvent({ type, object }: WatchEvent<Pod>): void {
@@ -39,7 +30,7 @@ export async function watchPods(client: KubeClient, namespace: string, labelSele
     if (type === 'BOOKMARK') return;
     if (type === 'DELETED') pods.delete(object.metadata.uid);
     else pods.set(object.metadata.uid, object);
-    snapshots.push({ at: performance.now(), pods: [...pods.values()], afterGap: false });
+    snapshots.push([...pods.values()]);
   }
 
   async function follow(): Promise<void> {
@@ -58,8 +49,9 @@ export async function watchPods(client: KubeClient, namespace: string, labelSele
   const following = follow();
   return {
     snapshots,
-    history: (name) => [...new Set(snapshots.flatMap((each) => each.pods.filter((pod) => pod.metadata.name === name)))],
-    peak: (condition) => snapshots.reduce((most, each) => Math.max(most, each.pods.filter(condition).length), 0),
+    history: (name) => [...new Set(snapshots.flat().filter((pod) => pod.metadata.name === name))],
+    peak: (condition) =>
+      snapshots.reduce((most, each) => Math.max(most, each.filter((pod) => condition(pod)).length), 0),
     async stop() {
       stopping.abort();
       await following;
