@@ -25,7 +25,9 @@ const vitest = [process.execPath, join(repositoryRoot, 'node_modules/vitest/vite
 
 function unit(args: string[]): Promise<Outcome> {
   const turbo = ['turbo', 'run', 'test', '--continue', '--concurrency=2', '--output-logs=new-only'];
-  return runHere([...turbo, '--', '--passWithNoTests', ...args], repositoryRoot);
+  // Every package gets the same filter, and most hold nothing that it matches.
+  const filter = args.length > 0 ? ['--', '--passWithNoTests', ...args] : [];
+  return runHere([...turbo, ...filter], repositoryRoot);
 }
 
 async function integration(args: string[]): Promise<Outcome> {
@@ -69,8 +71,8 @@ async function runHere([program = '', ...args]: string[], cwd: string): Promise<
 
 async function runTiers(only: Tier | undefined, args: string[], options: Options): Promise<void> {
   const summary: string[] = [];
-  // Paths are given from the repository's root, and vitest runs in this folder.
-  const vitestArgs = args.map((arg) => arg.replace(/^(\.\/)?test\//, ''));
+  // Paths are given from the repository's root, and vitest runs in a package's folder.
+  const vitestArgs = args.map((arg) => (/^(\.\/)?(apps|packages|test)\//.test(arg) ? join(repositoryRoot, arg) : arg));
   for (const tier of only ? [only] : (Object.keys(tiers) as Tier[])) {
     report(`\n== ${tier} ==`);
     const started = performance.now();
