@@ -1,7 +1,7 @@
 import { initContainerName, shortHash, volumeNames, type ConfigMapSet } from '@configmapset/api';
 import type { Container, PodSpec } from '@configmapset/kube';
 import { ENV, type AgentMode } from '@configmapset/protocol';
-import { allContainers, envValue } from '../rollout/agents.ts';
+import { allContainers, envValue } from '../pod.ts';
 import type { Settings } from './settings.ts';
 import { cleanPath } from './syntax.ts';
 

@@ -1,7 +1,7 @@
 import { hubNames, podKeys, volumeNames, type ConfigMapSet, type Mount } from '@configmapset/api';
 import type { Container, PodSpec, PodTemplate, Volume } from '@configmapset/kube';
 import { TARGET_FILE } from '@configmapset/protocol';
-import { allContainers } from '../rollout/agents.ts';
+import { allContainers } from '../pod.ts';
 import { parseFieldPath } from './mount-rules.ts';
 import { cleanPath, isWithin } from './syntax.ts';
 

@@ -2,7 +2,7 @@ import { INCOMPLETE_ANNOTATION, podKeys } from '@configmapset/api';
 import { decodeTarget } from '@configmapset/protocol';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { envValue } from '../rollout/agents.ts';
+import { envValue } from '../pod.ts';
 import { admit, podOf, REVISION, setOf, settings } from './fixtures.ts';
 
 const keys = podKeys('web');

@@ -9,9 +9,9 @@ import {
 import type { Container, PodSpec, PodTemplate } from '@configmapset/kube';
 import { encodeTarget, ENV, FIRST_TARGET_ID } from '@configmapset/protocol';
 import type { Operation } from 'rfc6902';
-import { agentsOf, allContainers, envValue, isAgent } from '../rollout/agents.ts';
+import { agentsOf, isAgent } from '../agents.ts';
+import { allContainers, envValue, runsToCompletion } from '../pod.ts';
 import { effectOf, withoutProof } from '../rollout/effect.ts';
-import { runsToCompletion } from '../rollout/member.ts';
 import { equip, expose, freePort, runOnceTwin, setEnv, withDefaults } from './agent-container.ts';
 import { addVolumes, mountFiles, type Remarks } from './app-mounts.ts';
 import { patchBetween } from './patch.ts';

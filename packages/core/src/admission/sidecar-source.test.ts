@@ -1,6 +1,6 @@
 import { INCOMPLETE_ANNOTATION } from '@configmapset/api';
 import { expect, test } from 'vitest';
-import { envValue } from '../rollout/agents.ts';
+import { envValue } from '../pod.ts';
 import { admit, podOf, setOf, settings } from './fixtures.ts';
 import { agentSourceOf, customRefOf } from './sidecar-source.ts';
 

@@ -1,4 +1,5 @@
-import { hasFinished, runsToCompletion, type Member } from '../rollout/member.ts';
+import { hasFinished, runsToCompletion } from '../pod.ts';
+import type { Member } from '../rollout/member.ts';
 import type { StoredRevision } from './stored.ts';
 
 const MAX_ALIASES = 16;

@@ -1,6 +1,6 @@
 import { API_VERSION, KIND, SET_KEY, setLabelValue, type ConfigMapSet } from '@configmapset/api';
 import type { Metadata } from '@configmapset/kube';
-import { ownerOf } from '../rollout/member.ts';
+import { ownerOf } from '../pod.ts';
 
 /** What marks a hub or a revision as the set's. */
 export function ownedMetadata({ metadata }: ConfigMapSet, name: string): Metadata {
