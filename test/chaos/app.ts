@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Deployment, KubeObject } from '@configmapset/kube';
 import { type Files, revisionOf } from '@configmapset/protocol';
-import { deployment } from '../support/manifests.ts';
+import { deployment, servingHttp } from '../support/manifests.ts';
 import { configMapSet } from '../support/sets.ts';
 
 /** Of the set, the Deployment and the Service. */
@@ -76,8 +76,7 @@ export function appDeployment(replicas: number): Deployment {
     replicas,
     container: {
       command: ['sh', '-c', program],
-      ports: [{ name: 'http', containerPort: 8080 }],
-      readinessProbe: { httpGet: { port: 'http' }, periodSeconds: 1, failureThreshold: 2, timeoutSeconds: 3 },
+      ...servingHttp(8080),
       volumeMounts: [{ name: JOURNAL_VOLUME, mountPath: '/journal' }],
     },
     spec: { volumes: [{ name: JOURNAL_VOLUME, emptyDir: {} }], terminationGracePeriodSeconds: 10 },

@@ -1,5 +1,13 @@
-import { isApiError, type KubeClient, type KubeObject, pause, type Pod, type Resource } from '@configmapset/kube';
-import { resources, type WatchEvent } from '@configmapset/kube';
+import {
+  isApiError,
+  type KubeClient,
+  type KubeObject,
+  pause,
+  type Pod,
+  type Resource,
+  resources,
+  type WatchEvent,
+} from '@configmapset/kube';
 import { isReady } from '../support/pods.ts';
 import { httpGet } from '../support/requests.ts';
 import { configMapSets } from '../support/sets.ts';

@@ -1,4 +1,4 @@
-import { podKeys } from '@configmapset/api';
+import { findCondition, podKeys } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
 import { isReady } from '../support/pods.ts';
 import { APP } from './app.ts';
@@ -20,7 +20,7 @@ export function stateOf(pod: Pod): PodState {
   const { name, resourceVersion, deletionTimestamp, annotations = {} } = pod.metadata;
   const keys = podKeys(APP);
   const record = JSON.parse(annotations[keys.record] ?? 'null') as { confirmed?: object } | null;
-  const ready = pod.status?.conditions?.find(({ type }) => type === 'Ready');
+  const ready = findCondition(pod.status, 'Ready');
   return {
     name,
     resourceVersion: Number(resourceVersion),

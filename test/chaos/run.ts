@@ -86,7 +86,8 @@ export class ChaosRun {
 
   /** Returns the last version, which is good and is applied while the last faults are still at work. */
   async #rage(): Promise<Version> {
-    const { signal, referee, log } = { ...this.#options, ...this.#scene };
+    const { signal, referee } = this.#scene;
+    const { log } = this.#options;
     const lastFault = new AbortController();
     const changing = this.#keepChanging(AbortSignal.any([signal, lastFault.signal]));
     const lanes = new Map<string, Promise<void>>();

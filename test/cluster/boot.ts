@@ -1,4 +1,5 @@
 // Runs inside the new, empty namespaces, and ends once pods can run.
+import { findCondition } from '@configmapset/api';
 import type { Node } from '@configmapset/kube';
 import { writeAuditPolicy } from './audit.ts';
 import { controlPlane, startComponent } from './components.ts';
@@ -28,7 +29,7 @@ async function startKubernetes(): Promise<void> {
   await startComponent('kube-proxy');
   await eventually(async () => {
     const { spec, status } = await readNode();
-    const ready = status?.conditions?.find(({ type }) => type === 'Ready');
+    const ready = findCondition(status, 'Ready');
     if (ready?.status !== 'True') throw new Error(`The node is not Ready: ${ready?.message}`);
     if (spec?.taints?.length) throw new Error(`The node is tainted: ${JSON.stringify(spec.taints)}`);
     await askApiServer(controlPlane, '/api/v1/namespaces/default/serviceaccounts/default');

@@ -94,7 +94,7 @@ export async function startComponent(name: Component): Promise<void> {
 }
 
 /** Ends a component as a crash would. Pods run on. */
-export async function killComponent(name: Component): Promise<void> {
+async function killComponent(name: Component): Promise<void> {
   const pid = componentPid(name);
   if (pid === undefined) return;
   process.kill(pid, 'SIGKILL');
@@ -108,7 +108,7 @@ export async function restartComponent(name: Component): Promise<void> {
 }
 
 /** Nothing if the component is not running. */
-export function componentPid(name: Component): number | undefined {
+function componentPid(name: Component): number | undefined {
   if (!isInsideCluster()) throw new Error(`${name} is out of reach here. Use: npm run cluster -- run COMMAND`);
   if (!existsSync(pidFile(name))) return undefined;
   const pid = Number(readFileSync(pidFile(name), 'utf8'));

@@ -4,6 +4,7 @@ import { denyIngress } from '../support/default-deny.ts';
 import {
   busyboxPod,
   conditionOf,
+  configMap,
   configMapSet,
   deployment,
   eventually,
@@ -100,12 +101,7 @@ describe.concurrent('the agent', () => {
   });
 
   test('reloads nginx from a plain ConfigMap volume, with no set', async ({ ns, client }) => {
-    const config = (body) => ({
-      apiVersion: 'v1',
-      kind: 'ConfigMap',
-      metadata: { name: 'web' },
-      data: { 'nginx.conf': nginxConfig(body) },
-    });
+    const config = (body) => configMap('web', { 'nginx.conf': nginxConfig(body) });
     const volumeMounts = [{ name: 'config', mountPath: NGINX_CONFIG_DIR }];
     const web = nginxDeployment('web', {
       optIn: false,

@@ -1,15 +1,9 @@
 import { resources } from '@configmapset/kube';
 import { expect } from 'vitest';
-import { deployment, eventually, test } from '../support/index.ts';
+import { deployment, disruptionBudget, eventually, test } from '../support/index.ts';
 import { servedVersions, versionedSet, watchingApp } from '../support/versioned-apps.ts';
 
 const recreate = { effectPolicy: { type: 'Recreate' } };
-const budget = `
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-metadata: {name: app}
-spec: {minAvailable: 1, selector: {matchLabels: {app: app}}}
-`;
 
 // A budget does not protect a pod that is Pending, so this one must run.
 test('a pod that runs unready is replaced for its fix, though its budget forbids an eviction', async ({
@@ -17,7 +11,7 @@ test('a pod that runs unready is replaced for its fix, though its budget forbids
   client,
 }) => {
   const broken = versionedSet('v1', { ...recreate, data: { 'not-the-index': '' } });
-  await ns.applyAll(broken, budget, deployment('app', watchingApp()));
+  await ns.applyAll(broken, disruptionBudget('app', 1), deployment('app', watchingApp()));
   await eventually(async () => (await ns.pods())[0]?.status.phase === 'Running');
   const [{ metadata }] = await ns.pods();
   await eventually(async () => (await ns.get(resources.podDisruptionBudgets, 'app')).status?.expectedPods === 1);

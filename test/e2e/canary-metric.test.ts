@@ -1,38 +1,20 @@
 // The chart knows one Prometheus, so all that needs its port is in this file.
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect } from 'vitest';
 import { nodeIp } from '../cluster/index.ts';
 import { busyboxPod, test } from '../support/index.ts';
 import { failedSet, setSays, verdictOf, versionOf } from '../support/progress.ts';
+import { startPrometheus } from '../support/prometheus.ts';
 import { servedVersions, versionedSet, watchingApp } from '../support/versioned-apps.ts';
 
-async function startPrometheus(pods, onTestFinished) {
-  const folder = await mkdtemp(join(tmpdir(), 'prometheus-'));
-  const scrape = {
-    job_name: 'pods',
-    scrape_interval: '500ms',
-    metrics_path: '/metrics.txt',
-    static_configs: pods.map(({ metadata, status }) => ({
-      targets: [`${status.podIP}:8080`],
-      labels: { pod: metadata.name },
-    })),
-  };
-  await writeFile(join(folder, 'prometheus.yml'), JSON.stringify({ scrape_configs: [scrape] }));
-  const flags = ['--config.file=prometheus.yml', '--storage.tsdb.path=data', `--web.listen-address=${nodeIp}:9090`];
-  const prometheus = execa('prometheus', [...flags, '--log.level=error'], {
-    cwd: folder,
-    reject: false,
-    stderr: 'inherit',
-  });
-  onTestFinished(async () => {
-    prometheus.kill();
-    await prometheus;
-    await rm(folder, { recursive: true });
-  });
-}
+const scraping = (pods) => ({
+  job_name: 'pods',
+  scrape_interval: '500ms',
+  metrics_path: '/metrics.txt',
+  static_configs: pods.map(({ metadata, status }) => ({
+    targets: [`${status.podIP}:8080`],
+    labels: { pod: metadata.name },
+  })),
+});
 
 const data = (version, errors) => ({
   'index.html': version,
@@ -48,10 +30,7 @@ function measured(version, errors) {
   });
 }
 
-test('a metric lets a revision pass only when it is in range, and rolls it back when it is not', async ({
-  ns,
-  onTestFinished,
-}) => {
+test('a metric lets a revision pass only when it is in range, and rolls it back when it is not', async ({ ns }) => {
   const member = (name) => busyboxPod(name, watchingApp({ labels: { app: 'app' } }));
   // A pattern that left the dots of the members' names unescaped would match these failing bystanders too.
   const bystanders = ['app-a', 'app-b'];
@@ -66,7 +45,7 @@ test('a metric lets a revision pass only when it is in range, and rolls it back 
   await setSays(ns, /^AwaitingMetric: .*metric errors cannot be read: the connection failed/);
   expect(await served()).toEqual(['v1', 'v2']);
   const targets = [...(await ns.pods('app=app')), ...bystanders.map((name) => ({ ...other, metadata: { name } }))];
-  await startPrometheus(targets, onTestFinished);
+  await startPrometheus(scraping(targets), `${nodeIp}:9090`);
   await ns.readySet('app', 2);
   expect(await served()).toEqual(['v2', 'v2']);
 

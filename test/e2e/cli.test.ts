@@ -5,7 +5,7 @@ import { resources } from '@configmapset/kube';
 import { execa } from 'execa';
 import { beforeAll, expect } from 'vitest';
 import { kubeconfigFile, repositoryRoot } from '../cluster/index.ts';
-import { busyboxPod, configMapSet, configMapSets, deployment, readFile, test } from '../support/index.ts';
+import { busyboxPod, configMap, configMapSet, configMapSets, deployment, test } from '../support/index.ts';
 
 // The bundle starts several times faster than the sources. It is built apart from dist/.
 const directory = mkdtempSync(join(tmpdir(), 'kubectl-cms-'));
@@ -28,16 +28,11 @@ const exits = (exitCode, text = '') => ({ exitCode, all: expect.stringContaining
 const WATCH = 'status web --watch --timeout 90s';
 
 const hot = { containers: [{ name: 'main', mountPath: '/config' }], effectPolicy: { type: 'HotUpdate' } };
-const contents = async (ns) => Promise.all((await ns.pods()).map((pod) => readFile(pod, '/config/app.conf')));
+const contents = (ns) => ns.readFiles('/config/app.conf');
 
 test.concurrent('a pipeline creates a set from a ConfigMap, waits for its edits, and undoes one', async ({ ns }) => {
   const cms = cli(ns);
-  const source = (text) => ({
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata: { name: 'files' },
-    data: { 'app.conf': text },
-  });
+  const source = (text) => configMap('files', { 'app.conf': text });
   await ns.apply(source('one\n'));
   expect(await cms('create web --from-configmap files --mount main:/config --effect HotUpdate')).toMatchObject(
     exits(0, 'created'),

@@ -7,6 +7,7 @@ import { expect, onTestFinished } from 'vitest';
 import { containerCgroup, containerPid, nodeIp, repositoryRoot } from '../cluster/index.ts';
 import {
   busyboxPod,
+  configMap,
   eventually,
   exec,
   httpGet,
@@ -23,7 +24,7 @@ import {
 test('a Service leads tests and pods to nginx, while a watcher sees it scale', async ({ ns }) => {
   const watcher = await ns.watchPods('app=web');
   await ns.applyAll(
-    `{apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {nginx.conf: ${JSON.stringify(nginxConfig('hi'))}}}`,
+    configMap('web', { 'nginx.conf': nginxConfig('hi') }),
     nginxDeployment('web', {
       optIn: false,
       container: { volumeMounts: [{ name: 'config', mountPath: NGINX_CONFIG_DIR }] },

@@ -7,6 +7,7 @@ import { example } from '../support/examples.ts';
 import {
   busyboxPod,
   conditionOf,
+  configMap,
   configMapSet,
   configMapSets,
   deployment,
@@ -16,12 +17,6 @@ import {
 } from '../support/index.ts';
 
 const { configMaps, controllerRevisions } = resources;
-const configMap = (name, data, metadata) => ({
-  apiVersion: 'v1',
-  kind: 'ConfigMap',
-  metadata: { name, ...metadata },
-  data,
-});
 /** Edits of a source do not move the generation, so a set says in its own way that it has seen them. */
 const seen = (ns, name, sources, condition = 'Ready') =>
   ns.setWhere(
@@ -46,8 +41,7 @@ describe.concurrent('content', () => {
       effectPolicy: { type: 'HotUpdate' },
       updateStrategy: { partition: 1 },
     });
-    const files = async () =>
-      (await Promise.all((await ns.pods()).map((pod) => readFile(pod, '/conf/app.conf')))).toSorted();
+    const files = () => ns.readFiles('/conf/app.conf');
     await ns.applyAll(
       configMap('app', { 'app.conf': 'v1' }),
       set,
@@ -114,7 +108,10 @@ describe.concurrent('content', () => {
     // The namespace owns the profile, which so goes with it.
     const { metadata } = await client.get(resources.namespaces, { name: ns.name });
     const ownerReferences = [{ apiVersion: 'v1', kind: 'Namespace', name: ns.name, uid: metadata.uid }];
-    const profile = (tls) => configMap(ref.name, { enforced: `tls: ${tls}` }, { ...ref, ownerReferences });
+    const profile = (tls) => ({
+      ...configMap(ref.name, { enforced: `tls: ${tls}` }),
+      metadata: { ...ref, ownerReferences },
+    });
     const set = (name, values = {}) =>
       configMapSet(name, {
         structuredData: { 'app.json': { name, ...values } },

@@ -1,13 +1,13 @@
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { resources } from '@configmapset/kube';
-import { expect, onTestFinished } from 'vitest';
-import { chartDir, nodeIp, release, repositoryRoot } from '../cluster/index.ts';
+import { expect } from 'vitest';
+import { chartDir, repositoryRoot } from '../cluster/index.ts';
 import { renderChart } from '../support/chart.ts';
-import { busyboxPod, conditionOf, configMapSet, eventually, isReady, test } from '../support/index.ts';
-import { startScraper } from '../support/prometheus-scraper.ts';
+import { startGatekeeper } from '../support/gatekeeper.ts';
+import { busyboxPod, configMapSet, eventually, isReady, test } from '../support/index.ts';
+import { controllerPods, METRICS_PORT } from '../support/installation.ts';
+import { setSays } from '../support/progress.ts';
+import { startPrometheus } from '../support/prometheus.ts';
 
 const set = (version, updateStrategy = {}) =>
   configMapSet('app', {
@@ -16,20 +16,17 @@ const set = (version, updateStrategy = {}) =>
     updateStrategy: { canarySoakSeconds: 0, ...updateStrategy },
   });
 
-async function startGate() {
-  const server = createServer((_, response) => response.end()).listen(0, nodeIp);
-  onTestFinished(() => void server.close());
-  await once(server, 'listening');
-  return { type: 'initialize-rollout', name: 'open', url: `http://${nodeIp}:${server.address().port}` };
-}
-
 test('the dashboard, the alerts and the manual speak of the metrics that the controller has', async ({
   client,
   ns,
+  onTestFinished,
 }) => {
-  const labelSelector = `app.kubernetes.io/instance=${release.name}`;
-  const replicas = (await client.list(resources.pods, { namespace: release.namespace, labelSelector })).items;
-  const ask = await startScraper(replicas.filter(isReady).map(({ status }) => `${status.podIP}:8080`));
+  const replicas = (await controllerPods(client)).filter(isReady);
+  const static_configs = [{ targets: replicas.map(({ status }) => `${status.podIP}:${METRICS_PORT}`) }];
+  const ask = await startPrometheus({ job_name: 'configmapset', scrape_interval: '1s', static_configs });
+  const gates = await startGatekeeper(onTestFinished);
+  gates.answer('open', 200);
+  const gate = { type: 'initialize-rollout', name: 'open', url: gates.url('open') };
   const withoutData = async (queries) => {
     const answers = await Promise.all(queries.map((query) => ask('query', { query })));
     return queries.filter((_, index) => answers[index].result.length === 0);
@@ -37,10 +34,10 @@ test('the dashboard, the alerts and the manual speak of the metrics that the con
 
   await ns.applyAll(set('v1'), busyboxPod('app'));
   await ns.readySet('app', 1);
-  await ns.apply(set('v2', { rolloutPlan: { rolloutWebhooks: [await startGate()] } }));
+  await ns.apply(set('v2', { rolloutPlan: { rolloutWebhooks: [gate] } }));
   await ns.readySet('app', 1);
   await ns.apply(set('v3', { paused: true }));
-  await ns.setWhere('app', (paused) => conditionOf(paused, 'Ready').reason === 'Paused');
+  await setSays(ns, /^Paused: /);
 
   const objects = await renderChart({ monitoring: { dashboard: { enabled: true } } });
   const dashboard = JSON.parse(objects.find(({ kind }) => kind === 'ConfigMap').data['configmapset.json']);

@@ -5,7 +5,8 @@ import { configMapSets } from '@configmapset/api';
 import { beforeAll, describe, expect } from 'vitest';
 import { fetchCheckers } from '../cluster/tools/conda.ts';
 import { argoHealth } from '../support/argo-cd.ts';
-import { busyboxPod, configMapSet, deployment, readFile, test } from '../support/index.ts';
+import { busyboxPod, configMap, configMapSet, deployment, test } from '../support/index.ts';
+import { failedSet } from '../support/progress.ts';
 
 // The check takes a second, so a wait that returned early would find the old file.
 const set = (content) =>
@@ -18,7 +19,7 @@ const set = (content) =>
     },
     updateStrategy: { canarySoakSeconds: 0 },
   });
-const files = async (ns) => Promise.all((await ns.pods()).map((pod) => readFile(pod, '/conf/app.conf')));
+const files = (ns) => ns.readFiles('/conf/app.conf');
 const wait = (ns, what, timeout = '90s') => ns.kubectl(['wait', 'cms/app', `--for=${what}`, `--timeout=${timeout}`]);
 const health = async (ns) => (await argoHealth(await ns.get(configMapSets, 'app'))).status;
 
@@ -50,7 +51,7 @@ describe.concurrent('a pipeline', () => {
     expect(failure).toMatch(/ConfigMapSet.*Failed/);
     expect(failure).not.toContain('deadline exceeded');
 
-    await ns.setWhere('app', ({ status }) => status.rollingState === 'rolloutFailed' && status.availableReplicas === 2);
+    await failedSet(ns, 2);
     expect(await files(ns)).toEqual(['v2', 'v2']);
     await expect(wait(ns, 'condition=Ready', '0s')).rejects.toThrow(/condition not met/);
     expect(await health(ns)).toBe('Degraded');
@@ -65,12 +66,7 @@ describe.concurrent('a pipeline', () => {
   });
 
   test('can wait for the edit of a source by observedSources, though the generation stays', async ({ ns }) => {
-    const source = (conf) => ({
-      apiVersion: 'v1',
-      kind: 'ConfigMap',
-      metadata: { name: 'web' },
-      data: { 'app.conf': conf },
-    });
+    const source = (conf) => configMap('web', { 'app.conf': conf });
     await ns.applyAll(source('v1'), set({ dataFrom: [{ configMapRef: { name: 'web' } }] }), busyboxPod('app'));
     const before = await ns.readySet('app', 1);
 

@@ -1,7 +1,7 @@
 import { resources } from '@configmapset/kube';
 import { describe, expect } from 'vitest';
 import { dryRun } from '../support/admission.ts';
-import { busyboxPod, conditionOf, configMapSet, eventually, readFile, test } from '../support/index.ts';
+import { busyboxPod, conditionOf, configMap, configMapSet, eventually, readFile, test } from '../support/index.ts';
 
 const { configMaps, controllerRevisions } = resources;
 const set = (version, more) =>
@@ -72,10 +72,7 @@ describe.concurrent('history', () => {
   });
 
   test("never adopts a stranger's ConfigMap that has the hub's name", async ({ ns }) => {
-    const [foreign] = await ns.applyAll(
-      '{apiVersion: v1, kind: ConfigMap, metadata: {name: app-hub}, data: {mine: precious}}',
-      set('v1'),
-    );
+    const [foreign] = await ns.applyAll(configMap('app-hub', { mine: 'precious' }), set('v1'));
 
     const stalled = await ns.setWhere('app', (each) => conditionOf(each, 'Stalled').status === 'True');
     expect(conditionOf(stalled, 'Stalled').reason).toBe('HubConflict');

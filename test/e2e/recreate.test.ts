@@ -1,8 +1,16 @@
 import { resources } from '@configmapset/kube';
 import { describe, expect } from 'vitest';
-import { deployment, eventually, isReady, restartCount, test } from '../support/index.ts';
+import {
+  deployment,
+  disruptionBudget,
+  eventually,
+  isReady,
+  restartCount,
+  statefulSet,
+  test,
+} from '../support/index.ts';
 import { failedSet, verdictOf, versionOf } from '../support/progress.ts';
-import { renderingApp, servedVersions, statefulSetOf, versionedSet } from '../support/versioned-apps.ts';
+import { renderingApp, servedVersions, versionedSet } from '../support/versioned-apps.ts';
 
 const recreating = (version, strategy = {}) =>
   versionedSet(version, {
@@ -37,14 +45,9 @@ describe.concurrent('Recreate', () => {
   });
 
   test('fixes a fleet that is wholly down despite its broken budget, and takes a bad config back', async ({ ns }) => {
-    const budget = {
-      apiVersion: 'policy/v1',
-      kind: 'PodDisruptionBudget',
-      metadata: { name: 'app' },
-      spec: { minAvailable: 1, selector: { matchLabels: { app: 'app' } } },
-    };
+    const budget = disruptionBudget('app', 1);
     const set = (version) => recreating(version, { canarySoakSeconds: 1 });
-    await ns.applyAll(set('fatal-1'), statefulSetOf('app', renderingApp({ replicas: 2 })), budget);
+    await ns.applyAll(set('fatal-1'), statefulSet('app', renderingApp({ replicas: 2 })), budget);
     await eventually(async () => (await ns.pods()).filter((pod) => restartCount(pod, 'render') > 0).length === 2);
 
     await ns.apply(set('good'));

@@ -2,6 +2,7 @@ import { resources } from '@configmapset/kube';
 import { describe, expect } from 'vitest';
 import { example } from '../support/examples.ts';
 import { conditionOf, eventually, httpGet, isReady, readFile, restartCount, test } from '../support/index.ts';
+import { failedSet } from '../support/progress.ts';
 
 const recipes = [
   {
@@ -40,10 +41,7 @@ describe.concurrent('the example', () => {
       const watcher = await ns.watchPods();
 
       await ns.applyAll(spoil(edit(manifests)));
-      const failed = await ns.setWhere(
-        app,
-        ({ status }) => status.rollingState === 'rolloutFailed' && status.availableReplicas === replicas,
-      );
+      const failed = await failedSet(ns, replicas, app);
       expect(failed.status.currentRevision).toBe(good.status.currentRevision);
       expect(conditionOf(failed, 'Stalled')).toMatchObject({
         status: 'True',

@@ -4,17 +4,19 @@ import { baseImages } from '../cluster/index.ts';
 import {
   busyboxPod,
   deployment,
+  disruptionBudget,
   eventually,
   isReady,
   podTemplate,
   readFile,
   restartCount,
   service,
+  statefulSet,
   test,
 } from '../support/index.ts';
 import { failedSet, isHeld, setSays, verdictOf, versionOf } from '../support/progress.ts';
 import { sideLoadBusybox } from '../support/side-load.ts';
-import { quickRestart, servedVersions, startOnlyApp, statefulSetOf, versionedSet } from '../support/versioned-apps.ts';
+import { quickRestart, servedVersions, startOnlyApp, versionedSet } from '../support/versioned-apps.ts';
 
 const restarting = (version, strategy = {}) =>
   versionedSet(version, { ...quickRestart, updateStrategy: { canarySoakSeconds: 0, ...strategy } });
@@ -27,7 +29,7 @@ describe.concurrent('ReStart', () => {
     'restarts only the named container, five times in a row, and no request fails',
     { timeout: 300_000 },
     async ({ ns }) => {
-      const workloads = { stateless: deployment, stateful: statefulSetOf };
+      const workloads = { stateless: deployment, stateful: statefulSet };
       const kinds = Object.keys(workloads);
       // kube-proxy may take a second to hear that a pod has left.
       const set = (version) =>
@@ -148,12 +150,7 @@ describe.concurrent('ReStart', () => {
   });
 
   test('takes no more pods out of service than a PodDisruptionBudget allows', async ({ ns }) => {
-    const budget = (minAvailable) => ({
-      apiVersion: 'policy/v1',
-      kind: 'PodDisruptionBudget',
-      metadata: { name: 'careful' },
-      spec: { minAvailable, selector: { matchLabels: { app: 'app' } } },
-    });
+    const budget = (minAvailable) => disruptionBudget('careful', minAvailable, 'app');
     await ns.applyAll(restarting('v1'), deployment('app', startOnlyApp({ replicas: 2 })), budget(2));
     await ns.readySet('app', 2);
     const watcher = await ns.watchPods();

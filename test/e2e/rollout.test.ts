@@ -14,6 +14,7 @@ import {
   service,
   test,
 } from '../support/index.ts';
+import { setSays } from '../support/progress.ts';
 
 const keys = podKeys('app');
 const annotation = (pod, key) => pod.metadata.annotations[keys[key]];
@@ -60,8 +61,7 @@ describe.concurrent('a rollout', () => {
     await ns.apply(hotSet('v2', { partition: 1 }));
     const { status } = await ns.readySet('app', 2);
     expect(status).toMatchObject({ currentCustomVersion: 'v1', updatedReplicas: 1, expectedUpdatedReplicas: 1 });
-    const files = await Promise.all((await ns.pods()).map((pod) => readFile(pod, '/conf/app.conf')));
-    expect(files.toSorted()).toEqual(['v1', 'v2']);
+    expect(await ns.readFiles('/conf/app.conf')).toEqual(['v1', 'v2']);
 
     const newcomer = await ns.apply(busyboxPod('newcomer', { labels: { app: 'app' } }));
     expect(annotation(newcomer, 'updateRevision')).toBe(status.currentRevision);
@@ -86,8 +86,7 @@ describe.concurrent('a rollout', () => {
       const inZone = (pod) => pod.metadata.labels.zone === zone;
       expect(watcher.peak((pod) => inZone(pod) && isMoving(pod))).toBe(1);
       expect(watcher.peak((pod) => inZone(pod) && annotation(pod, 'updateCustomVersion') === 'v2')).toBe(2);
-      const files = await Promise.all((await ns.pods(`zone=${zone}`)).map((pod) => readFile(pod, '/conf/app.conf')));
-      expect(files.toSorted()).toEqual(['v1', 'v2', 'v2']);
+      expect(await ns.readFiles('/conf/app.conf', `zone=${zone}`)).toEqual(['v1', 'v2', 'v2']);
     }
   });
 
@@ -99,7 +98,7 @@ describe.concurrent('a rollout', () => {
     await ns.apply(hotSet('v1', {}, { customVersion: 'stable' }));
     await eventually(async () => expect(annotation(await ns.readyPod('app'), 'currentCustomVersion')).toBe('stable'));
     await ns.apply(hotSet('v2', { paused: true }));
-    await ns.setWhere('app', ({ status }) => status.conditions[0].reason === 'Paused');
+    await setSays(ns, /^Paused: /);
     expect(annotation(await ns.readyPod('app'), 'target')).toBe(annotation(before, 'target'));
 
     await ns.apply(hotSet('v2'));

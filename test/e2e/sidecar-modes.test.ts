@@ -1,6 +1,6 @@
 import { describe, expect } from 'vitest';
 import { dryRun } from '../support/admission.ts';
-import { busyboxPod, configMapSet, exec, readFile, test } from '../support/index.ts';
+import { busyboxPod, configMap, configMapSet, exec, readFile, test } from '../support/index.ts';
 import { startInjector } from '../support/injector.ts';
 import { agentImage } from '../support/installation.ts';
 
@@ -32,8 +32,7 @@ describe.concurrent('the sidecar', () => {
   test('of type custom comes from a ConfigMap, and a bad reference is refused at the set', async ({ ns, client }) => {
     const custom = (configMapRef) => ({ type: 'custom', config: { configMapRef } });
     const refusalOf = async (ref) => (await dryRun(ns, set('v1', custom(ref)))).printed;
-    const describeAgent = (text) =>
-      ns.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'agent' }, data: { 'reload-sidecar': text } });
+    const describeAgent = (text) => ns.apply(configMap('agent', { 'reload-sidecar': text }));
     const ref = { name: 'agent' };
     expect(await refusalOf(ref)).toContain(`configMapRef: ConfigMap ${ns.name}/agent does not exist`);
     expect(await refusalOf({ ...ref, namespace: 'default' })).toContain("must be the set's own or the control plane's");

@@ -1,18 +1,16 @@
 import { RECORD_ANNOTATION, STAMP_ANNOTATION } from '@configmapset/core/triggers';
 import { resources } from '@configmapset/kube';
 import { describe, expect } from 'vitest';
-import { release } from '../cluster/index.ts';
-import { eventually, exec, httpGet, podTemplate, test, TestNamespace } from '../support/index.ts';
+import { configMap, eventually, exec, podTemplate, secret, test, TestNamespace } from '../support/index.ts';
+import { controllerMetric } from '../support/installation.ts';
 import {
   applyRecorded,
   AUTO,
   CONFIG_MAPS,
-  configMap,
   drainTriggers,
   envFrom,
   eventMessage,
   rollouts,
-  secret,
   SECRETS,
   stamps,
   workload,
@@ -55,10 +53,7 @@ describe.concurrent('triggers', () => {
         'f:template': { 'f:metadata': { 'f:annotations': expect.objectContaining({ [`f:${STAMP_ANNOTATION}`]: {} }) } },
       },
     });
-    const labelSelector = `app.kubernetes.io/instance=${release.name}`;
-    const { items } = await client.list(resources.pods, { namespace: release.namespace, labelSelector });
-    const pages = await Promise.all(items.map((pod) => httpGet(pod, { port: 8080, path: '/metrics' })));
-    expect(pages.join('')).toMatch(/^configmapset_trigger_restarts_total\{kind="DaemonSet"\} [1-9]/m);
+    expect(await controllerMetric(client, 'configmapset_trigger_restarts_total{kind="DaemonSet"}')).toBeGreaterThan(0);
   });
 
   test('follow named sources whole, and under auto only the keys that the pod consumes', async ({ ns, client }) => {

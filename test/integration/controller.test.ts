@@ -4,6 +4,7 @@ import { resources } from '@configmapset/kube';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { eventually, release } from '../cluster/index.ts';
 import { SimulatedNodes, startSimulatedCluster } from '../simulated/index.ts';
+import { configMap } from '../support/manifests.ts';
 import { conditionOf, configMapSet } from '../support/sets.ts';
 
 let cluster, controller;
@@ -151,7 +152,7 @@ test('a pod that lacks a mount of the present spec is named in the Injected cond
 
 test('a custom version stays with its content, however short the history', async () => {
   const ns = await cluster.namespace('controller');
-  const source = (value) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'source' }, data: { value } });
+  const source = (value) => configMap('source', { value });
   const spec = { customVersion: 'v1', dataFrom: [{ configMapRef: { name: 'source' } }], revisionHistoryLimit: 0 };
   await ns.applyAll(source('a'), configMapSet('web', spec));
   const ids = [(await ns.readySet('web')).status.currentRevision];

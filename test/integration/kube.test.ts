@@ -5,7 +5,7 @@ import { startApiServer } from '../cluster/api-server.ts';
 
 const { configMaps, events, leases, namespaces, podDisruptionBudgets, pods } = resources;
 const namespace = 'default';
-const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 20 });
+const expectSoon = (read) => expect.poll(read, { timeout: 30_000, interval: 20 });
 let server;
 let client;
 
@@ -91,11 +91,11 @@ test('an informer pages, follows its selector across watches, and holds only met
   expect(names()).toEqual(['a', 'b', 'c', 'd', 'e']);
 
   const untouched = informer.get(namespace, 'e');
-  await eventually(() => reports).toContain('watch');
+  await expectSoon(() => reports).toContain('watch');
   await client.delete(configMaps, { namespace, name: 'a' });
   await client.patch(configMaps, { namespace, name: 'b' }, { metadata: { labels: null } });
   await create('f');
-  await eventually(names).toEqual(['c', 'd', 'e', 'f']);
+  await expectSoon(names).toEqual(['c', 'd', 'e', 'f']);
   expect(informer.list().filter(({ data }) => data)).toEqual([]);
 
   await client.delete(configMaps, { namespace, name: 'c' });
@@ -128,7 +128,7 @@ test('a leader frozen past its lease wakes deposed and cannot write, and later w
   child.kill('SIGSTOP');
   const rival = new LeaderElection(client, { ...lease, identity: 'rival', lead() {} }).start();
   onTestFinished(() => rival.stop());
-  await eventually(() => rival.isLeader()).toBe(true);
+  await expectSoon(() => rival.isLeader()).toBe(true);
   await child.sendMessage('write');
   child.kill('SIGCONT');
   expect(await child.getOneMessage()).toBe('Guarded');

@@ -7,14 +7,13 @@ import { dateRollout } from '../../apps/controller/src/triggers/date-rollout.ts'
 import { runTriggers, triggerSettingsSchema } from '../../apps/controller/src/triggers/index.ts';
 import { WORKLOAD_KINDS } from '../../apps/controller/src/triggers/kinds.ts';
 import { eventually, startApiServer } from '../cluster/index.ts';
+import { configMap, secret } from '../support/manifests.ts';
 import { TestNamespace } from '../support/namespace.ts';
 import {
   applyRecorded,
   CONFIG_MAPS,
-  configMap,
   drainTriggers,
   eventMessage,
-  secret,
   SECRETS,
   stamps,
   workload,

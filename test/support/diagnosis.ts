@@ -1,6 +1,6 @@
-import { type KubeClient, type Pod, resources } from '@configmapset/kube';
+import type { KubeClient, Pod } from '@configmapset/kube';
 import { stringify } from 'yaml';
-import { release } from '../cluster/index.ts';
+import { controllerPods } from './installation.ts';
 import type { TestNamespace } from './namespace.ts';
 import { isReady } from './pods.ts';
 import { configMapSets } from './sets.ts';
@@ -26,9 +26,9 @@ export async function diagnose(client: KubeClient, ns: TestNamespace): Promise<s
       return (await Promise.all(pods.slice(0, MAX_PODS).map((pod) => describePod(client, pod)))).join('\n');
     },
     Controller: async () => {
-      const { items } = await client.list(resources.pods, { namespace: release.namespace });
+      const replicas = await controllerPods(client);
       const logs = await Promise.all(
-        items.map(({ metadata }) => client.logs(metadata, { tailLines: 5000 }).catch(String)),
+        replicas.map(({ metadata }) => client.logs(metadata, { tailLines: 5000 }).catch(String)),
       );
       const lines = logs.flatMap((log) => log.split('\n'));
       return lastLines(lines.filter((line) => line.includes(ns.name) || /"level":(50|60|"error"|"fatal")/.test(line)));

@@ -1,16 +1,9 @@
 import { basename } from 'node:path';
-import { KubeClient, type Resource } from '@configmapset/kube';
+import { KubeClient } from '@configmapset/kube';
 import { test as base } from 'vitest';
 import { eventually, kubeconfigFile } from '../cluster/index.ts';
 import { diagnose } from './diagnosis.ts';
-import { TestNamespace } from './namespace.ts';
-
-const serviceAccounts: Resource = {
-  apiVersion: 'v1',
-  kind: 'ServiceAccount',
-  plural: 'serviceaccounts',
-  namespaced: true,
-};
+import { serviceAccounts, TestNamespace } from './namespace.ts';
 
 interface Fixtures {
   /** An administrator of the throwaway cluster. */

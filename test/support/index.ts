@@ -4,5 +4,5 @@ export * from './manifests.ts';
 export { TestNamespace } from './namespace.ts';
 export * from './pods.ts';
 export { helm, kubectl } from './programs.ts';
-export { httpGet, type Traffic, type TrafficReport } from './requests.ts';
+export { httpGet } from './requests.ts';
 export * from './sets.ts';

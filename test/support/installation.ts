@@ -1,9 +1,20 @@
-import { type KubeClient, resources } from '@configmapset/kube';
+import { type KubeClient, type Pod, resources } from '@configmapset/kube';
 import { release } from '../cluster/index.ts';
 import { isReady } from './pods.ts';
 import { httpGet } from './requests.ts';
 
-const METRICS_PORT = 8080;
+export const METRICS_PORT = 8080;
+
+/** Whatever their state, terminating ones included. */
+export async function controllerPods(client: KubeClient): Promise<Pod[]> {
+  const labelSelector = `app.kubernetes.io/instance=${release.name}`;
+  return (await client.list(resources.pods, { namespace: release.namespace, labelSelector })).items;
+}
+
+/** The leader's identity, which is its pod's name, `_` and a suffix. Empty while nobody leads. */
+export async function leaseHolder(client: KubeClient): Promise<string> {
+  return (await client.get(resources.leases, release))?.spec?.holderIdentity ?? '';
+}
 
 /** The image that the installed chart injects. */
 export async function agentImage(client: KubeClient): Promise<string> {
@@ -15,10 +26,8 @@ export async function agentImage(client: KubeClient): Promise<string> {
 
 /** The sum, over the controller's replicas, of the samples whose line starts with `series`. */
 export async function controllerMetric(client: KubeClient, series: string): Promise<number> {
-  const { items } = await client.list(resources.pods, { namespace: release.namespace });
-  const pages = await Promise.all(
-    items.filter(isReady).map((pod) => httpGet(pod, { port: METRICS_PORT, path: '/metrics' })),
-  );
+  const ready = (await controllerPods(client)).filter(isReady);
+  const pages = await Promise.all(ready.map((pod) => httpGet(pod, { port: METRICS_PORT, path: '/metrics' })));
   return pages
     .flatMap((page) => page.split('\n'))
     .filter((line) => line.startsWith(series))

@@ -1,5 +1,16 @@
 import { ENABLED_ANNOTATION } from '@configmapset/api';
-import type { Container, Deployment, Pod, PodSpec, PodTemplate, Service } from '@configmapset/kube';
+import type {
+  ConfigMap,
+  Container,
+  Deployment,
+  Pod,
+  PodDisruptionBudget,
+  PodSpec,
+  PodTemplate,
+  Secret,
+  Service,
+  StatefulSet,
+} from '@configmapset/kube';
 import { baseImages } from '../cluster/index.ts';
 
 export interface PodOptions {
@@ -21,6 +32,14 @@ export interface WorkloadOptions extends PodOptions {
 /** Where the nginx of `nginxDeployment` expects `nginx.conf`. */
 export const NGINX_CONFIG_DIR = '/etc/nginx';
 export const NGINX_PORT = 8080;
+
+/** Part of a container: it listens on `port`, and is Ready while it answers there. */
+export function servingHttp(port: number): Partial<Container> {
+  return {
+    ports: [{ name: 'http', containerPort: port }],
+    readinessProbe: { httpGet: { port: 'http' }, periodSeconds: 1, failureThreshold: 2, timeoutSeconds: 3 },
+  };
+}
 
 /** An idle busybox that ends at once when told to. It also serves as the template of a Job or a StatefulSet. */
 export function podTemplate(name: string, options: PodOptions = {}): PodTemplate {
@@ -62,6 +81,23 @@ export function deployment(name: string, options: WorkloadOptions = {}): Deploym
   };
 }
 
+/** Like `deployment`. Its pods start together. */
+export function statefulSet(name: string, options: WorkloadOptions = {}): StatefulSet {
+  const template = podTemplate(name, options);
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'StatefulSet',
+    metadata: { name },
+    spec: {
+      replicas: options.replicas ?? 1,
+      serviceName: name,
+      podManagementPolicy: 'Parallel',
+      selector: { matchLabels: template.metadata?.labels },
+      template,
+    },
+  };
+}
+
 /** nginx as an unprivileged user. Mount a file from `nginxConfig` at `NGINX_CONFIG_DIR`. */
 export function nginxDeployment(name: string, options: WorkloadOptions = {}): Deployment {
   return deployment(name, {
@@ -69,8 +105,7 @@ export function nginxDeployment(name: string, options: WorkloadOptions = {}): De
     container: {
       image: baseImages.nginx,
       command: ['nginx', '-g', 'daemon off;'],
-      ports: [{ name: 'http', containerPort: NGINX_PORT }],
-      readinessProbe: { httpGet: { port: 'http' }, periodSeconds: 1, failureThreshold: 2, timeoutSeconds: 3 },
+      ...servingHttp(NGINX_PORT),
       securityContext: { runAsUser: 101, runAsGroup: 101 },
       ...options.container,
     },
@@ -100,4 +135,23 @@ export function service(name: string): Service {
     metadata: { name },
     spec: { selector: { app: name }, ports: [{ port: 80, targetPort: 'http' }] },
   };
+}
+
+/** For the pods whose `app` is `app`. */
+export function disruptionBudget(name: string, minAvailable: number, app = name): PodDisruptionBudget {
+  return {
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+    metadata: { name },
+    spec: { minAvailable, selector: { matchLabels: { app } } },
+  };
+}
+
+export function configMap(name: string, data: Record<string, string>, annotations?: Record<string, string>): ConfigMap {
+  return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, annotations }, data };
+}
+
+export function secret(name: string, values: Record<string, string>): Secret {
+  const data = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, btoa(value)]));
+  return { apiVersion: 'v1', kind: 'Secret', metadata: { name }, data };
 }

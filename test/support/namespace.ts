@@ -1,12 +1,19 @@
-import type { ConfigMapSet } from '@configmapset/api';
+import { type ConfigMapSet, isConditionTrue } from '@configmapset/api';
 import { type KubeClient, type KubeObject, type Pod, type Resource, resources, type Service } from '@configmapset/kube';
 import { parseAllDocuments } from 'yaml';
 import { eventually, type Patience } from '../cluster/eventually.ts';
 import { type PodWatcher, watchPods } from './pod-watcher.ts';
-import { isReady } from './pods.ts';
+import { isReady, readFile } from './pods.ts';
 import { helm, kubectl } from './programs.ts';
 import { httpGet, sendSteadyRequests, type Traffic, type TrafficOptions } from './requests.ts';
 import { conditionOf, configMapSets } from './sets.ts';
+
+export const serviceAccounts: Resource = {
+  apiVersion: 'v1',
+  kind: 'ServiceAccount',
+  plural: 'serviceaccounts',
+  namespaced: true,
+};
 
 const knownResources: Resource[] = [...Object.values(resources), configMapSets];
 const fieldManager = 'test';
@@ -78,6 +85,11 @@ export class TestNamespace {
     return (await this.list(resources.pods, selector)).filter((pod) => !pod.metadata.deletionTimestamp);
   }
 
+  /** One file as each of the pods has it, sorted. */
+  async readFiles(path: string, selector?: string): Promise<string[]> {
+    return (await Promise.all((await this.pods(selector)).map((pod) => readFile(pod, path)))).toSorted();
+  }
+
   /** Waits until there are exactly `count` pods, all Ready. */
   readyPods(count: number, selector?: string, patience: Patience = {}): Promise<Pod[]> {
     const check = async (): Promise<Pod[]> => {
@@ -113,9 +125,8 @@ export class TestNamespace {
   readySet(name: string, replicas?: number): Promise<ConfigMapSet> {
     return this.setWhere(
       name,
-      (set) =>
-        conditionOf(set, 'Ready')?.status === 'True' &&
-        (replicas ?? set.status?.availableReplicas) === set.status?.availableReplicas,
+      ({ status }) =>
+        isConditionTrue(status, 'Ready') && (replicas === undefined || status?.availableReplicas === replicas),
     );
   }
 

@@ -1,9 +1,9 @@
+import { isConditionTrue } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
 import { output } from './programs.ts';
 
 export function isReady(pod: Pod): boolean {
-  const ready = pod.status?.conditions?.find(({ type }) => type === 'Ready');
-  return ready?.status === 'True' && !pod.metadata.deletionTimestamp;
+  return isConditionTrue(pod.status, 'Ready') && !pod.metadata.deletionTimestamp;
 }
 
 export function restartCount(pod: Pod, container = 'main'): number {

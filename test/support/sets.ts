@@ -1,4 +1,4 @@
-import { API_VERSION, type Condition, type ConfigMapSet, KIND } from '@configmapset/api';
+import { API_VERSION, type Condition, type ConfigMapSet, findCondition, KIND } from '@configmapset/api';
 import type { KubeObject } from '@configmapset/kube';
 
 export { configMapSets } from '@configmapset/api';
@@ -13,6 +13,6 @@ export function configMapSet(name: string, spec: object): KubeObject & { spec: o
   };
 }
 
-export function conditionOf({ status }: ConfigMapSet, type: string): Condition | undefined {
-  return status?.conditions?.find((condition) => condition.type === type);
+export function conditionOf({ status }: ConfigMapSet, type: Condition['type']): Condition | undefined {
+  return findCondition(status, type);
 }

@@ -1,8 +1,11 @@
 import { RECORD_ANNOTATION, STAMP_ANNOTATION, type WorkloadObject } from '@configmapset/core/triggers';
 import { type ConfigMap, type Resource, resources, type Secret } from '@configmapset/kube';
 import { eventually } from '../cluster/eventually.ts';
-import { deployment, type WorkloadOptions } from './manifests.ts';
+import { configMap, deployment, type WorkloadOptions } from './manifests.ts';
 import type { TestNamespace } from './namespace.ts';
+
+/** The sources that workloads follow. */
+export { configMap, secret } from './manifests.ts';
 
 export const AUTO = { 'trigger.k8s.io/auto': 'enabled' };
 export const CONFIG_MAPS = 'trigger.k8s.io/triggering-configMaps';
@@ -10,15 +13,6 @@ export const SECRETS = 'trigger.k8s.io/triggering-secrets';
 
 type Values = Record<string, string>;
 const kinds: Resource<WorkloadObject>[] = [resources.deployments, resources.statefulSets, resources.daemonSets];
-
-export function configMap(name: string, data: Values, annotations?: Values): ConfigMap {
-  return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, annotations }, data };
-}
-
-export function secret(name: string, values: Values): Secret {
-  const data = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, btoa(value)]));
-  return { apiVersion: 'v1', kind: 'Secret', metadata: { name }, data };
-}
 
 /** A Deployment of no pods, unless the options say otherwise. */
 export function workload(

@@ -1,8 +1,8 @@
 // Small web apps whose whole config is the name of a version, which they answer with. One that starts with
 // `fatal` ends them.
-import type { KubeObject, StatefulSet } from '@configmapset/kube';
+import type { KubeObject } from '@configmapset/kube';
 import { baseImages } from '../cluster/index.ts';
-import { podTemplate, type WorkloadOptions } from './manifests.ts';
+import { servingHttp, type WorkloadOptions } from './manifests.ts';
 import type { TestNamespace } from './namespace.ts';
 import { httpGet } from './requests.ts';
 import { configMapSet } from './sets.ts';
@@ -27,8 +27,7 @@ function webApp(prepare: string, home: string, options: WorkloadOptions): Worklo
     ...options,
     container: {
       command: ['sh', '-c', `trap "exit 0" TERM\n${prepare}\nhttpd -f -p 8080 -h ${home} & wait`],
-      ports: [{ name: 'http', containerPort: 8080 }],
-      readinessProbe: { httpGet: { port: 'http' }, periodSeconds: 1, failureThreshold: 2, timeoutSeconds: 3 },
+      ...servingHttp(8080),
       ...options.container,
     },
   };
@@ -90,23 +89,6 @@ export function renderingApp(options: WorkloadOptions = {}): WorkloadOptions {
       volumes: [{ name: 'www', emptyDir: {} }],
     },
   });
-}
-
-/** Like `deployment`. Its pods start together. */
-export function statefulSetOf(name: string, options: WorkloadOptions = {}): StatefulSet {
-  const template = podTemplate(name, options);
-  return {
-    apiVersion: 'apps/v1',
-    kind: 'StatefulSet',
-    metadata: { name },
-    spec: {
-      replicas: options.replicas ?? 1,
-      serviceName: name,
-      podManagementPolicy: 'Parallel',
-      selector: { matchLabels: template.metadata?.labels },
-      template,
-    },
-  };
 }
 
 /** What the pods answer, sorted. */

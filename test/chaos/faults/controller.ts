@@ -1,17 +1,13 @@
-import { type KubeClient, pause, type Pod, type Resource, resources } from '@configmapset/kube';
+import { type KubeClient, pause, type Pod, resources } from '@configmapset/kube';
 import { execa } from 'execa';
 import { containerPid, eventually, release } from '../../cluster/index.ts';
+import { controllerPods, leaseHolder } from '../../support/installation.ts';
+import { serviceAccounts } from '../../support/namespace.ts';
 import { isReady, restartCount } from '../../support/pods.ts';
 import { restartKubelet } from './cluster.ts';
 import { patiently, type Scene } from './scene.ts';
 
 const CONTAINER = 'controller';
-const serviceAccounts: Resource = {
-  apiVersion: 'v1',
-  kind: 'ServiceAccount',
-  plural: 'serviceaccounts',
-  namespaced: true,
-};
 
 interface Leader {
   identity: string;
@@ -93,27 +89,22 @@ export async function rotateToken(scene: Scene): Promise<void> {
 /** Throws unless the Deployment has all its replicas, and each is Ready. */
 export async function readyReplicas(client: KubeClient): Promise<Pod[]> {
   const wanted = (await client.get(resources.deployments, release))?.spec?.replicas;
-  const { items } = await client.list(resources.pods, { namespace: release.namespace });
-  const ready = items.filter(isReady);
+  const ready = (await controllerPods(client)).filter(isReady);
   if (ready.length === wanted) return ready;
   throw new Error(`${ready.length} of the controller's ${wanted} replicas are Ready.`);
 }
 
 export function findLeader(client: KubeClient): Promise<Leader> {
   return patiently(async () => {
-    const identity = await holder(client);
+    const identity = await leaseHolder(client);
     const pod = (await readyReplicas(client)).find(({ metadata }) => identity.startsWith(`${metadata.name}_`));
     if (!pod) throw new Error('No replica leads.');
     return { identity, pod, pid: await containerPid(pod, CONTAINER) };
   });
 }
 
-async function holder(client: KubeClient): Promise<string> {
-  return (await client.get(resources.leases, release))?.spec?.holderIdentity ?? '';
-}
-
 async function isSucceeded(client: KubeClient, { identity }: Leader): Promise<boolean> {
-  return ![identity, ''].includes(await holder(client));
+  return ![identity, ''].includes(await leaseHolder(client));
 }
 
 /** kubelet waits ever longer to restart a container that keeps dying. A new pod starts afresh. */

@@ -20,12 +20,12 @@ import {
   readFile,
   test,
 } from '../../support/index.ts';
+import { controllerPods } from '../../support/installation.ts';
 import { versionedSet } from '../../support/versioned-apps.ts';
 
 const inRelease = `--namespace=${release.namespace}`;
 const setAt = (serial) => setOf(versionOf({ quality: 'good', effect: 'PostHook', partition: 0 }, serial), 1);
 const journalOf = async (pod) => (await readFile(pod, '/journal/log')).trimEnd().split('\n');
-const replicasOf = async (client) => (await client.list(resources.pods, { namespace: release.namespace })).items;
 const scale = (replicas) => kubectl([inRelease, 'scale', `deployment/${release.name}`, `--replicas=${replicas}`]);
 
 /** A Service lags behind its pods. */
@@ -79,7 +79,7 @@ test('an upgrade updates the CRD, refuses no pod, keeps the CA bundle, and leave
   const pod = await runApp(ns);
   const watcher = await ns.watchPods();
   const bundles = await caBundles(client);
-  const old = (await replicasOf(client)).map(({ metadata }) => metadata.uid);
+  const old = (await controllerPods(client)).map(({ metadata }) => metadata.uid);
 
   const upgraded = new AbortController();
   const knock = async () => {
@@ -96,7 +96,7 @@ test('an upgrade updates the CRD, refuses no pod, keeps the CA bundle, and leave
   const knocking = Promise.all([knock(), knock()]);
   try {
     await install(chart, '--set-string=controller.podAnnotations.upgraded=yes');
-    await eventually(async () => (await replicasOf(client)).every(({ metadata }) => !old.includes(metadata.uid)));
+    await eventually(async () => (await controllerPods(client)).every(({ metadata }) => !old.includes(metadata.uid)));
   } finally {
     upgraded.abort();
   }
@@ -142,7 +142,7 @@ test('with no replica, running pods stay Ready, and only pods that opt in are re
   });
 
   await scale(0);
-  await eventually(async () => expect(await replicasOf(client)).toEqual([]));
+  await eventually(async () => expect(await controllerPods(client)).toEqual([]));
 
   await ns.apply(busyboxPod('bystander', { optIn: false }));
   await ns.readyPod('bystander');
@@ -164,7 +164,7 @@ test('an uninstall deletes no data, its way out works, and a new install takes t
   expect(manual).toContain(removeFinalizer);
 
   await helm([inRelease, 'uninstall', release.name, '--wait']);
-  await eventually(async () => expect(await replicasOf(client)).toEqual([]));
+  await eventually(async () => expect(await controllerPods(client)).toEqual([]));
   expect(await data()).toBe(before);
 
   await ns.delete(configMapSets, 'spare');

@@ -4,6 +4,7 @@ import { expect } from 'vitest';
 import { containerPid, release } from '../../cluster/index.ts';
 import { startGatekeeper } from '../../support/gatekeeper.ts';
 import { busyboxPod, configMapSets, eventually, exec, httpGet, restartCount, test } from '../../support/index.ts';
+import { leaseHolder } from '../../support/installation.ts';
 import { isHeld, setSays, stateOf } from '../../support/progress.ts';
 import { startOnlyApp, versionedSet, watchingApp } from '../../support/versioned-apps.ts';
 
@@ -50,8 +51,7 @@ test('a leader that is killed at each step of a restart, and during each wait, i
       await ns.readySet(name, 1);
     }),
   );
-  const holder = async () => (await client.get(resources.leases, release)).spec.holderIdentity;
-  const leader = await holder();
+  const leader = await leaseHolder(client);
   const leaderPod = await client.get(resources.pods, { ...release, name: leader.split('_')[0] });
   const leaderPid = await containerPid(leaderPod, leaderPod.spec.containers[0].name);
 
@@ -89,7 +89,7 @@ test('a leader that is killed at each step of a restart, and during each wait, i
   for (const name of waiting) await ns.patch(configMapSets, name, { spec: { revisionHistoryLimit: 6 } });
 
   await Promise.all(waiting.map((name) => setSays(ns, /^(Draining|Soaking|AwaitingGate)/, name)));
-  expect(await holder()).not.toBe(leader);
+  expect(await leaseHolder(client)).not.toBe(leader);
   expect(await memory()).toEqual(remembered);
 
   gates.answer('pending', 200);

@@ -2,24 +2,18 @@ import { RECORD_ANNOTATION } from '@configmapset/core/triggers';
 import { resources } from '@configmapset/kube';
 import { expect } from 'vitest';
 import { chartDir, release } from '../../cluster/index.ts';
-import { eventually, helm, kubectl, test } from '../../support/index.ts';
+import { configMap, eventually, helm, kubectl, secret, test } from '../../support/index.ts';
+import { controllerPods } from '../../support/installation.ts';
 import {
   applyRecorded,
   CONFIG_MAPS,
-  configMap,
   drainTriggers,
   eventMessage,
   rollouts,
-  secret,
   SECRETS,
   stamps,
   workload,
 } from '../../support/triggers.ts';
-
-const controllerPods = async (client) => {
-  const labelSelector = `app.kubernetes.io/instance=${release.name}`;
-  return (await client.list(resources.pods, { namespace: release.namespace, labelSelector })).items;
-};
 
 /** Returns when the pods from before are gone. */
 async function upgrade(client, replicas, secrets = true) {

@@ -10,13 +10,12 @@ import { toolPath } from '../cluster/tools/path.ts';
 /** Gives the `data` of an answer from Prometheus's HTTP API. An error throws. */
 export type AskPrometheus = (route: string, parameters?: Record<string, string>) => Promise<unknown>;
 
-/** Runs a Prometheus on a free loopback port until the test ends. It scrapes each `host:port` every second. */
-export async function startScraper(targets: string[]): Promise<AskPrometheus> {
-  const folder = await mkdtemp(join(tmpdir(), 'configmapset-scraper-'));
+/** Runs a Prometheus with one scrape job until the test ends, on a free loopback port unless given a `host:port`. */
+export async function startPrometheus(job: object, listenOn?: string): Promise<AskPrometheus> {
+  const folder = await mkdtemp(join(tmpdir(), 'configmapset-prometheus-'));
   const config = join(folder, 'prometheus.json');
-  const job = { job_name: 'configmapset', scrape_interval: '1s', static_configs: [{ targets }] };
   await writeFile(config, JSON.stringify({ scrape_configs: [job] }));
-  const address = `127.0.0.1:${(await freePorts(1))[0]}`;
+  const address = listenOn ?? `127.0.0.1:${(await freePorts(1))[0]}`;
   const args = [`--config.file=${config}`, `--storage.tsdb.path=${folder}/data`, `--web.listen-address=${address}`];
   const server = execa('prometheus', args, { env: { PATH: toolPath }, reject: false, killSignal: 'SIGKILL' });
   onTestFinished(async () => {
