@@ -1,6 +1,8 @@
 import type { ConfigMapSet } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
+import { agentsOf } from '../agents.ts';
 import { isLive, runsToCompletion } from '../pod.ts';
+import { groupKey } from '../rollout/fleet.ts';
 import type { Revision } from '../rollout/observation.ts';
 import { podRow, type PodRow } from './pod-row.ts';
 import type { Standing } from './standing.ts';
@@ -29,18 +31,8 @@ export function overviewOf(set: ConfigMapSet, standing: Standing, pods: readonly
   const { metadata, spec, status = {} } = set;
   const revision = (id?: string, customVersion?: string): Revision | undefined =>
     id ? { id, customVersion } : undefined;
-  const rows = pods
-    ?.filter((pod) => isLive(pod) && !runsToCompletion(pod.spec))
-    .map((pod) => podRow(pod, set))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  const counted = pods?.filter((pod) => isLive(pod) && !runsToCompletion(pod.spec));
   const { replicas = 0, uninjectedReplicas = 0 } = status;
-  const groups =
-    rows &&
-    Map.groupBy(
-      rows.filter(({ phase }) => phase !== 'Uninjected'),
-      ({ group }) => group,
-    );
-  const sizes = groups ? Array.from(groups.values(), ({ length }) => length) : [replicas - uninjectedReplicas];
   return {
     name: metadata.name,
     namespace: metadata.namespace,
@@ -60,7 +52,13 @@ export function overviewOf(set: ConfigMapSet, standing: Standing, pods: readonly
       uninjected: uninjectedReplicas,
       unreachable: status.unreachableReplicas ?? 0,
     },
-    steps: stepsOf(set, sizes),
-    pods: rows,
+    steps: stepsOf(set, counted ? groupSizes(set, counted) : [replicas - uninjectedReplicas]),
+    pods: counted?.map((pod) => podRow(pod, set)).sort((a, b) => (a.name < b.name ? -1 : 1)),
   };
+}
+
+function groupSizes({ metadata, spec }: ConfigMapSet, pods: readonly Pod[]): number[] {
+  const injected = pods.filter((pod) => agentsOf(pod.spec).get(metadata.name)?.sidecar);
+  const groups = Map.groupBy(injected, (pod) => groupKey(pod, spec.updateStrategy));
+  return Array.from(groups.values(), ({ length }) => length);
 }

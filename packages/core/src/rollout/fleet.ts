@@ -1,4 +1,5 @@
-import type { Successor } from '@configmapset/api';
+import type { Successor, UpdateStrategy } from '@configmapset/api';
+import type { Pod } from '@configmapset/kube';
 import { matchesSelector } from '@configmapset/kube/selector';
 import { isLive, runsToCompletion } from '../pod.ts';
 import type { Member } from './member.ts';
@@ -34,18 +35,13 @@ export function fleetOf({ pods, set }: Scene): Fleet {
   return fleet;
 }
 
-export function groupKey({ pod }: Member, { strategy }: Scene): string {
-  const labels = pod.metadata.labels ?? {};
-  return (
-    strategy.matchLabelKeys
-      ?.map((key) => (Object.hasOwn(labels, key) ? `${key}=${labels[key]}` : `!${key}`))
-      .join(',') ?? ''
-  );
+export function groupKey({ metadata: { labels = {} } }: Pod, { matchLabelKeys = [] }: UpdateStrategy): string {
+  return matchLabelKeys.map((key) => (Object.hasOwn(labels, key) ? `${key}=${labels[key]}` : `!${key}`)).join(',');
 }
 
 /** In an order that does not depend on the order of the pods. */
 export function groupsOf(members: readonly Member[], vacancies: readonly Successor[], scene: Scene): Group[] {
-  const membersOf = Map.groupBy(members, (member) => groupKey(member, scene));
+  const membersOf = Map.groupBy(members, ({ pod }) => groupKey(pod, scene.strategy));
   const vacanciesOf = Map.groupBy(vacancies, (vacancy) => vacancy.group);
   return [...new Set([...membersOf.keys(), ...vacanciesOf.keys()])].sort().map((key) => {
     const group = { members: membersOf.get(key) ?? [], vacancies: vacanciesOf.get(key) ?? [] };

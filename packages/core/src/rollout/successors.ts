@@ -30,7 +30,7 @@ export function trackSuccessors(known: readonly Successor[], members: readonly M
     const kin = newcomers.filter(
       ({ uid, pod }) => !succession.heirs.has(uid) && ownerOf(pod)?.uid === successor.owner.uid,
     );
-    const heir = kin.find((member) => groupKey(member, scene) === successor.group) ?? kin[0];
+    const heir = kin.find(({ pod }) => groupKey(pod, scene.strategy) === successor.group) ?? kin[0];
     if (heir) {
       succession.heirs.set(heir.uid, successor);
       succession.successors.push(successor);
@@ -74,7 +74,7 @@ function successorOf(member: Member, headcount: (owner: string) => number, scene
   return {
     pod: name,
     uid,
-    group: groupKey(member, scene),
+    group: groupKey(pod, scene.strategy),
     owner: { apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, uid: owner.uid },
     siblings: headcount(owner.uid),
     revision: move.to,
