@@ -1,15 +1,7 @@
 import { once } from 'node:events';
-import {
-  concerns,
-  Pacer,
-  sourceId,
-  type SourceKind,
-  trimWorkload,
-  type Workload,
-  type WorkloadObject,
-} from '@configmapset/core/triggers';
+import { concerns, Pacer, trimWorkload, type Workload, type WorkloadObject } from '@configmapset/core/triggers';
 import { Informer, type KubeObject, resources, type Secret, WorkQueue } from '@configmapset/kube';
-import type { SourceIndex, TriggerContext } from './context.ts';
+import type { TriggerContext } from './context.ts';
 import { WORKLOAD_KINDS } from './kinds.ts';
 import { Reconciler, type Surroundings } from './reconciler.ts';
 import { Sources } from './sources.ts';
@@ -34,7 +26,7 @@ export async function runTriggers(given: TriggerContext, term: AbortSignal): Pro
   for (const { kind, informer } of kinds) context.watched(kind.resource.plural, informer);
   // Before its index is whole, every source would seem to be missing.
   await Promise.race([Promise.all([configMaps.synced, secrets?.synced]), ended]);
-  await Promise.all(kinds.map((around) => followKind(around, { ConfigMap: configMaps, Secret: secrets }, ended)));
+  await Promise.all(kinds.map((around) => followKind(around, ended)));
   await secrets?.stop();
 }
 
@@ -45,12 +37,8 @@ function secretIndex({ client, serves, log }: TriggerContext): Informer<Secret, 
   return new Informer(client, resources.secrets, { metadataOnly: true, trim, log });
 }
 
-async function followKind(
-  around: Surroundings,
-  indexes: Record<SourceKind, SourceIndex | undefined>,
-  ended: Promise<unknown>,
-): Promise<void> {
-  const { context, kind, informer } = around;
+async function followKind(around: Surroundings, ended: Promise<unknown>): Promise<void> {
+  const { context, kind, informer, sources } = around;
   const reconcilers = new Map<string, Reconciler>();
   const queue: WorkQueue = new WorkQueue({
     work: async (key, signal) => {
@@ -79,17 +67,13 @@ async function followKind(
     if (before && after) reconcilers.get(keyOf(workload))?.witness(before, after);
     queue.add(keyOf(workload));
   });
-  const follow = (sourceKind: SourceKind): (() => void) | undefined =>
-    indexes[sourceKind]?.onChange((before, after) => {
-      const { namespace = '', name = '' } = (after ?? before)?.metadata ?? {};
-      const id = sourceId(sourceKind, name);
-      for (const workload of informer.list(namespace)) if (concerns(workload, id)) queue.add(keyOf(workload));
-    });
-  const subscriptions = [follow('ConfigMap'), follow('Secret')];
+  const unsubscribe = sources.onChange((namespace, id) => {
+    for (const workload of informer.list(namespace)) if (concerns(workload, id)) queue.add(keyOf(workload));
+  });
   informer.start();
 
   await ended;
-  for (const unsubscribe of subscriptions) unsubscribe?.();
+  unsubscribe();
   await Promise.all([queue.stop(), informer.stop()]);
   for (const reconciler of reconcilers.values()) reconciler.close();
 }

@@ -1,4 +1,11 @@
-import { digestSource, type Source, type SourceId, type SourceKind, splitId } from '@configmapset/core/triggers';
+import {
+  digestSource,
+  type Source,
+  type SourceId,
+  sourceId,
+  type SourceKind,
+  splitId,
+} from '@configmapset/core/triggers';
 import {
   type ConfigMap,
   type KubeClient,
@@ -34,6 +41,17 @@ export class Sources {
   exists(namespace: string, id: SourceId): boolean {
     const { kind, name } = splitId(id);
     return this.#indexes[kind]?.get(namespace, name) !== undefined;
+  }
+
+  /** Tells of each source that is made, changed or deleted, until the function that it returns is called. */
+  onChange(handler: (namespace: string, id: SourceId) => void): () => void {
+    const follow = (kind: SourceKind): (() => void) | undefined =>
+      this.#indexes[kind]?.onChange((before, after) => {
+        const { namespace = '', name = '' } = (after ?? before)?.metadata ?? {};
+        handler(namespace, sourceId(kind, name));
+      });
+    const subscriptions = [follow('ConfigMap'), follow('Secret')];
+    return () => subscriptions.forEach((unsubscribe) => unsubscribe?.());
   }
 
   /** At least as new as the index, or with `live` as the cluster. */
