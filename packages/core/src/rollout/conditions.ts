@@ -39,5 +39,3 @@ export function conditionsOf(
     condition('Injected', !injectionGap, injectionGap ?? ALL_INJECTED),
   ];
 }
-
-export { listNames } from '../pod.ts';

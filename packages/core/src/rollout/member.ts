@@ -90,5 +90,3 @@ function readTarget(json: string | undefined): Target | undefined {
     return undefined;
   }
 }
-
-export { hasFinished, isLive, ownerOf, runsToCompletion } from '../pod.ts';

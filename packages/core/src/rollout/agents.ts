@@ -1,2 +1,0 @@
-export { agentsOf, isAgent } from '../agents.ts';
-export { allContainers, envValue } from '../pod.ts';
