@@ -1,6 +1,7 @@
 import { deflateRawSync, inflateRawSync, constants } from 'node:zlib';
 import { decodeFiles, digestOf, encodeFiles, revisionOfDigest, type Files } from './files.ts';
 import { FormatError } from './format-error.ts';
+import { assertVersion } from './version.ts';
 
 export const MAX_BUNDLE_BYTES = 1000 * 1024;
 /** For the canonical encoding, which adds each file's name and 8 bytes to its content. */
@@ -43,13 +44,7 @@ export function decodeBundle({ revision, bytes }: Bundle): Files {
   if (bytes.length <= VERSION_AT || bytes.toString('latin1', 0, VERSION_AT) !== MAGIC) {
     throw new FormatError('Corrupt', 'the bundle has no header');
   }
-  const version = bytes.readUInt8(VERSION_AT);
-  if (version !== VERSION) {
-    throw new FormatError(
-      'UnknownVersion',
-      `the bundle has format version ${version}, and this release reads ${VERSION}`,
-    );
-  }
+  assertVersion('bundle', bytes.readUInt8(VERSION_AT), VERSION);
   if (bytes.length < PAYLOAD_AT) throw new FormatError('Corrupt', 'the bundle is truncated');
 
   const length = bytes.readUInt32BE(LENGTH_AT);

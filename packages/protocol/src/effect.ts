@@ -5,6 +5,10 @@ export const READINESS_MODES = ['Converged', 'Serving'] as const;
 export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD'] as const;
 export const SIGNALS = ['SIGHUP', 'SIGUSR1', 'SIGUSR2', 'SIGINT', 'SIGTERM', 'SIGQUIT', 'SIGWINCH'] as const;
 
+/** The API's schema has the same limits, so that an agent can read the target of every spec that is admitted. */
+export const MAX_TIMEOUT_SECONDS = 3600;
+export const MAX_FAILURE_THRESHOLD = 100;
+
 export type EffectType = (typeof EFFECT_TYPES)[number];
 
 /** The controller resolves names against the pod. A name that is left is one that the pod does not declare. */
@@ -84,8 +88,8 @@ const command = object<Command>({ command: list(text, 1) });
 export const effectShape: Shape<Effect> = object<Effect>({
   type: oneOf(EFFECT_TYPES),
   readiness: oneOf(READINESS_MODES),
-  timeoutSeconds: integer(1, 3600),
-  failureThreshold: integer(1, 100),
+  timeoutSeconds: integer(1, MAX_TIMEOUT_SECONDS),
+  failureThreshold: integer(1, MAX_FAILURE_THRESHOLD),
   check: optional(command),
   postHook: optional(
     object<PostHook>({

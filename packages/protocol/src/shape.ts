@@ -42,7 +42,7 @@ export function list<T>(item: Shape<T>, minLength = 0): Shape<T[]> {
   return (value, path) => array(value, path).map((entry, index) => item(entry, `${path}[${index}]`));
 }
 
-const record = where(
+export const record = where(
   'an object',
   (value): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value),
 );
@@ -56,22 +56,4 @@ export function object<T>(fields: { [Key in keyof Required<T>]: Shape<T[Key]> })
     ]);
     return Object.fromEntries(entries.filter(([, field]) => field !== undefined)) as T;
   };
-}
-
-/** Reads a JSON document whose field `v` is its format version. */
-export function parseVersioned<T>(json: string, name: string, version: number, shape: Shape<T>): T {
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(json);
-  } catch {
-    throw new FormatError('Corrupt', `the ${name} is not JSON`);
-  }
-  const found = integer(1, 255)(record(parsed, name).v, `${name}.v`);
-  if (found !== version) {
-    throw new FormatError(
-      'UnknownVersion',
-      `the ${name} has format version ${found}, and this release reads ${version}`,
-    );
-  }
-  return shape(parsed, name);
 }

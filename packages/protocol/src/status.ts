@@ -1,5 +1,6 @@
-import { flag, integer, object, oneOf, optional, parseVersioned, text, textThat } from './shape.ts';
+import { flag, integer, object, oneOf, optional, text, textThat } from './shape.ts';
 import { revisionShape, targetIdShape } from './target.ts';
+import { parseVersioned } from './version.ts';
 
 const VERSION = 1;
 

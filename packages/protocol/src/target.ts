@@ -1,6 +1,7 @@
 import { effectShape, type Effect } from './effect.ts';
 import { isRevision } from './files.ts';
-import { flag, object, optional, parseVersioned, text, textThat } from './shape.ts';
+import { flag, object, optional, text, textThat } from './shape.ts';
+import { parseVersioned } from './version.ts';
 
 const VERSION = 1;
 

@@ -1,4 +1,11 @@
-import { EFFECT_TYPES, HTTP_METHODS, READINESS_MODES, SIGNALS } from '@configmapset/protocol';
+import {
+  EFFECT_TYPES,
+  HTTP_METHODS,
+  MAX_FAILURE_THRESHOLD,
+  MAX_TIMEOUT_SECONDS,
+  READINESS_MODES,
+  SIGNALS,
+} from '@configmapset/protocol';
 import { z } from 'zod';
 import { count, intOrString, stringMap } from './common.ts';
 
@@ -52,10 +59,10 @@ const postHook = z.strictObject({
     .optional()
     .describe('Signals. Pods created while there is one share their process namespace.'),
   exec: z.array(command).optional().describe('Commands.'),
-  timeoutSeconds: count(1, 3600)
+  timeoutSeconds: count(1, MAX_TIMEOUT_SECONDS)
     .default(EFFECT_DEFAULTS.timeoutSeconds)
     .describe('The limit for one try, and for check and verify.'),
-  failureThreshold: count(1, 100)
+  failureThreshold: count(1, MAX_FAILURE_THRESHOLD)
     .default(EFFECT_DEFAULTS.failureThreshold)
     .describe('After this many rejections the app gets its previous files back, and the target has failed.'),
 });
