@@ -17,7 +17,7 @@ export class Agent {
   #targetFault?: string;
   #progress: Progress;
   #running?: AbortController;
-  #announced = '';
+  #notified = '';
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -51,7 +51,7 @@ export class Agent {
       if (isNew) this.#progress = { phase: 'Updating' };
       if (isNew || this.#progress.phase === 'Waiting') this.#start(read);
     }
-    this.#announce();
+    this.#notify();
   }
 
   #start(target: Target): void {
@@ -66,18 +66,18 @@ export class Agent {
       tally: this.tally,
       report: (progress) => {
         this.#progress = progress;
-        this.#announce();
+        this.#notify();
       },
     });
     // What an update throws is a bug. The agent then crashes, and resumes from the shared directory.
     void update.run().then(releaseMemorySoon);
   }
 
-  #announce(): void {
+  #notify(): void {
     const { status } = this;
     const text = JSON.stringify(status);
-    if (text === this.#announced) return;
-    this.#announced = text;
+    if (text === this.#notified) return;
+    this.#notified = text;
     for (const subscriber of this.#subscribers) subscriber(status);
   }
 

@@ -1,3 +1,4 @@
+import type { Setback } from './hooks/setback.ts';
 import { reply, type Route } from './server.ts';
 
 export interface Metric {
@@ -25,13 +26,17 @@ export function metricsRoute(collect: () => Metric[]): Route {
 /** What an agent has done since it started. */
 export class Tally {
   readonly updates = { applied: 0, failed: 0 };
-  readonly setbacks = { absent: 0, rejected: 0 };
+  readonly #setbacks = { absent: 0, rejected: 0 };
+
+  countSetback({ kind }: Setback): void {
+    this.#setbacks[kind === 'absent' ? 'absent' : 'rejected'] += 1;
+  }
 
   metrics(ready: boolean): Metric[] {
     return [
       { name: 'ready', help: 'Whether /readyz passes.', value: Number(ready) },
       { name: 'updates_total', help: 'Updates that have ended.', label: 'outcome', value: this.updates },
-      { name: 'setbacks_total', help: 'Tries that did not succeed.', label: 'cause', value: this.setbacks },
+      { name: 'setbacks_total', help: 'Tries that did not succeed.', label: 'cause', value: this.#setbacks },
     ];
   }
 }

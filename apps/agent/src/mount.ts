@@ -11,7 +11,7 @@ import {
   type Files,
   type Target,
 } from '@configmapset/protocol';
-import { codeOf, isSystemError } from './error-code.ts';
+import { codeOf, isSystemError } from './system-error.ts';
 
 /** Why something could not be read. A fresh projection may mend it. */
 export interface Unreadable {

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { codeOf } from './error-code.ts';
+import { codeOf } from './system-error.ts';
 import { releaseMemorySoon } from './memory.ts';
 import { UsageError } from './usage-error.ts';
 

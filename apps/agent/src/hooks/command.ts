@@ -1,5 +1,5 @@
 import type { Command } from '@configmapset/protocol';
-import { ifReadable } from '../error-code.ts';
+import { ifPossible } from '../system-error.ts';
 import { Capture } from './capture.ts';
 import { asSetback, Setback } from './setback.ts';
 
@@ -40,7 +40,7 @@ export async function runCommand(
 
   const { pid } = child;
   const killGroup = (): void => {
-    if (pid) ifReadable(() => process.kill(-pid, 'SIGKILL'));
+    if (pid) ifPossible(() => process.kill(-pid, 'SIGKILL'));
   };
   let draining: NodeJS.Timeout | undefined;
   child.nodeChildProcess.once('exit', () => {

@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
 import type { TcpCall } from '@configmapset/protocol';
-import { codeOf } from '../error-code.ts';
+import { codeOf } from '../system-error.ts';
 import { Setback } from './setback.ts';
 
 const NOBODY_THERE = new Map([

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { ifReadable } from '../error-code.ts';
+import { ifPossible } from '../system-error.ts';
 
 /** The kernel cuts a process's name off here. */
 const MAX_NAME_LENGTH = 15;
@@ -20,7 +20,7 @@ export interface Process {
 
 /** A file under /proc/<pid>, or nothing where the process has ended or is not ours to see. */
 export function procFile(pid: number, file: string): string {
-  return ifReadable(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
+  return ifPossible(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
 }
 
 export function listProcesses(): Process[] {

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import type { SignalCall } from '@configmapset/protocol';
-import { codeOf } from '../error-code.ts';
+import { codeOf } from '../system-error.ts';
 import { ageInSeconds, isNamed, listProcesses, procFile, seesOnlyItsContainer, topmost } from './processes.ts';
 import type { Process } from './processes.ts';
 import { Setback } from './setback.ts';

@@ -19,7 +19,7 @@ import {
   successMarker,
   type Files,
 } from '@configmapset/protocol';
-import { ifReadable } from '../error-code.ts';
+import { ifPossible } from '../system-error.ts';
 import { readBundle, type Content, type Unreadable } from '../mount.ts';
 import { decodeState, encodeState, type State } from './state.ts';
 
@@ -59,9 +59,9 @@ export class SharedDirectory {
   constructor(root: string) {
     this.#root = root;
     const state = decodeState(this.#read(STATE) ?? '');
-    const directory = ifReadable(() => readlinkSync(this.path(DATA))) ?? '';
+    const directory = ifPossible(() => readlinkSync(this.path(DATA))) ?? '';
     const revision = OF_A_REVISION.exec(directory)?.[1];
-    if (revision && revision === ifReadable(() => revisionOf(this.files()))) {
+    if (revision && revision === ifPossible(() => revisionOf(this.files()))) {
       // A swap that a crash kept from the record is dated late, so that no container seems to have started after it.
       this.#published = { revision, directory, at: state?.swap?.directory === directory ? state.swap.at : Date.now() };
     }
@@ -152,14 +152,14 @@ export class SharedDirectory {
 
   /** A command's output may quote the files, so it stays beside them. Returns where, unless the disk is full. */
   saveOutput(output: Buffer): string | undefined {
-    return ifReadable(() => {
+    return ifPossible(() => {
       this.#write(OUTPUT, output.subarray(-MAX_OUTPUT_BYTES));
       return this.path(OUTPUT);
     });
   }
 
   #link(names: Set<string>, entries: string[]): void {
-    const isLink = (name: string): boolean => ifReadable(() => readlinkSync(this.path(name))) === join(DATA, name);
+    const isLink = (name: string): boolean => ifPossible(() => readlinkSync(this.path(name))) === join(DATA, name);
     const linked = new Set(entries.filter((name) => !name.startsWith('..') && isLink(name)));
     const present = new Set(entries);
     for (const name of names.difference(linked)) {
@@ -181,7 +181,7 @@ export class SharedDirectory {
   }
 
   #read(name: string): string | undefined {
-    return ifReadable(() => readFileSync(this.path(name), 'utf8'));
+    return ifPossible(() => readFileSync(this.path(name), 'utf8'));
   }
 
   #ensure(name: string, content: string): void {

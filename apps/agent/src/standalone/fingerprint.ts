@@ -1,7 +1,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ifReadable } from '../error-code.ts';
+import { ifPossible } from '../system-error.ts';
 
 const chunk = Buffer.alloc(64 * 1024);
 
@@ -10,7 +10,7 @@ const chunk = Buffer.alloc(64 * 1024);
  * Throws the system's error where a file cannot be read.
  */
 export function fingerprint(volume: string): string {
-  const data = (): string | undefined => ifReadable(() => readlinkSync(join(volume, '..data')));
+  const data = (): string | undefined => ifPossible(() => readlinkSync(join(volume, '..data')));
   for (;;) {
     const before = data();
     try {

@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring';
 import { parseArgs } from 'node:util';
 import { HTTP_METHODS, SIGNALS, type Command, type HttpCall, type SignalCall } from '@configmapset/protocol';
 import type { Address } from '../server.ts';
-import { requireInteger } from '../settings.ts';
+import { requireChoice, requireInteger } from '../setting-values.ts';
 import { UsageError } from '../usage-error.ts';
 import { splitWords } from './words.ts';
 
@@ -48,8 +48,8 @@ export function parseFlags(args: string[]): Flags | 'help' | 'version' {
   if (urls.length === 0 && exec.length === 0 && !values.process) {
     throw new UsageError('there is no way to tell the app: give --webhook-url, --signal with --process, or --exec.');
   }
-  const method = choose('--webhook-method', values['webhook-method'].toUpperCase(), HTTP_METHODS);
-  const signal = choose('--signal', (values.signal ?? 'HUP').toUpperCase().replace(/^(SIG)?/, 'SIG'), SIGNALS);
+  const method = requireChoice('--webhook-method', values['webhook-method'].toUpperCase(), HTTP_METHODS);
+  const signal = requireChoice('--signal', (values.signal ?? 'HUP').toUpperCase().replace(/^(SIG)?/, 'SIG'), SIGNALS);
   return {
     directories,
     webhooks: urls.map((url) => ({ ...parseWebhook(url), method })),
@@ -72,12 +72,6 @@ function readValues(given: string[]): ReturnType<typeof parseArgs<{ options: typ
     const [sentence] = (error instanceof Error ? error.message : String(error)).split(/\.(?:\s|$)/, 1);
     throw new UsageError(`${sentence} (see --help).`);
   }
-}
-
-function choose<T extends string>(flag: string, value: string, choices: readonly T[]): T {
-  const choice = choices.find((known) => known === value);
-  if (choice) return choice;
-  throw new UsageError(`${flag} is "${value}", and must be one of ${choices.join(', ')}.`);
 }
 
 function parseWebhook(text: string): HttpCall {

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { isSystemError } from '../error-code.ts';
+import { isSystemError } from '../system-error.ts';
 import { describeCommand, runCommand } from '../hooks/command.ts';
 import { deliver, type Hook } from '../hooks/deliver.ts';
 import { callHttp, describeHttp } from '../hooks/http.ts';
@@ -57,8 +57,9 @@ export class Reloader {
     const { timeoutSeconds, tries } = this.#flags;
     const deadline = performance.now() + timeoutSeconds * tries * 1000;
     let logged: string | undefined;
-    const onSetback = ({ kind, message }: Setback): void => {
-      this.tally.setbacks[kind === 'absent' ? 'absent' : 'rejected'] += 1;
+    const onSetback = (setback: Setback): void => {
+      const { kind, message } = setback;
+      this.tally.countSetback(setback);
       if (kind === 'absent' && performance.now() > deadline) this.#reloadFault = message;
       if (message !== logged) this.#log.warn({ error: message }, 'a try did not succeed');
       logged = message;

@@ -1,10 +1,10 @@
 import manifest from '../../package.json' with { type: 'json' };
-import { isSystemError } from '../error-code.ts';
+import { isSystemError } from '../system-error.ts';
 import { createLog } from '../log.ts';
 import { metricsRoute } from '../metrics.ts';
 import { handOverToShell } from '../reaper.ts';
 import { probeRoutes, serve } from '../server.ts';
-import { requireDirectory } from '../settings.ts';
+import { requireDirectory } from '../setting-values.ts';
 import { exitOnTermination } from '../termination.ts';
 import { UsageError } from '../usage-error.ts';
 import { watchDirectories } from '../watch.ts';

@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
-import { ifReadable } from '../error-code.ts';
+import { ifPossible } from '../system-error.ts';
 
 /** Signals go by /proc, which only Linux has. */
 export const HAS_PROC = process.platform === 'linux';
@@ -25,7 +25,7 @@ export function temporaryDirectory(): string {
 
 /** Updates a volume as kubelet does. */
 export function project(volume: string, files: Record<string, string | Uint8Array>): void {
-  const previous = ifReadable(() => readlinkSync(join(volume, '..data')));
+  const previous = ifPossible(() => readlinkSync(join(volume, '..data')));
   const directory = `..${randomBytes(6).toString('hex')}`;
   mkdirSync(join(volume, directory));
   for (const [name, content] of Object.entries(files)) {
@@ -35,19 +35,22 @@ export function project(volume: string, files: Record<string, string | Uint8Arra
   symlinkSync(directory, join(volume, '..data_tmp'));
   renameSync(join(volume, '..data_tmp'), join(volume, '..data'));
   for (const name of Object.keys(files).map((path) => path.replace(/\/.*/, ''))) {
-    if (!ifReadable(() => readlinkSync(join(volume, name)))) symlinkSync(join('..data', name), join(volume, name));
+    if (!ifPossible(() => readlinkSync(join(volume, name)))) symlinkSync(join('..data', name), join(volume, name));
   }
   if (previous) rmSync(join(volume, previous), { recursive: true });
 }
 
 const handedOut = new Set<number>();
 
-/** Below the kernel's ephemeral range, and apart for each worker, so that nothing takes it while it lies unused. */
+/**
+ * Free on every address. It is below the kernel's ephemeral range and the ports that injection derives, and apart for
+ * each worker, so that nothing takes it while it lies unused.
+ */
 export async function freePort(): Promise<number> {
-  for (let port = 20_000 + (process.pid % 50) * 200; ; port += 1) {
+  for (let port = 11_000 + (process.pid % 50) * 180; ; port += 1) {
     if (handedOut.has(port)) continue;
     handedOut.add(port);
-    const server = createServer().listen(port, '127.0.0.1');
+    const server = createServer().listen(port);
     const free = await once(server, 'listening').then(
       () => true,
       () => false,
@@ -110,7 +113,7 @@ export function start(program: string, args: string[], env: NodeJS.ProcessEnv = 
   const ended = once(child, 'close').then(([code, signal]) => (code ?? signal) as number | string);
   onTestFinished(async () => {
     const { pid } = child;
-    if (pid && child.exitCode === null && child.signalCode === null) ifReadable(() => process.kill(-pid, 'SIGKILL'));
+    if (pid && child.exitCode === null && child.signalCode === null) ifPossible(() => process.kill(-pid, 'SIGKILL'));
     await ended;
   });
   return { child, output: () => output, ended };

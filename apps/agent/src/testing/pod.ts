@@ -16,10 +16,13 @@ import {
   type Effect,
   type Target,
 } from '@configmapset/protocol';
-import { ifReadable } from '../error-code.ts';
+import { ifPossible } from '../system-error.ts';
 import { eventually, freePort, project, start, temporaryDirectory, type Running } from './fixtures.ts';
 
 const IMAGE_FLAGS = ['--lite-mode', '--max-semi-space-size=1', '--v8-pool-size=1', '--expose-gc'];
+
+/** Node's flags for an agent that the variables of disk-faults.ts can fail. */
+export const DISK_FAULTS = ['--import', join(import.meta.dirname, 'disk-faults.ts')];
 
 export function startAgent(args: string[], env: NodeJS.ProcessEnv = {}, nodeFlags = IMAGE_FLAGS): Running {
   return start(process.execPath, [...nodeFlags, inject('agent'), ...args], env);
@@ -142,7 +145,7 @@ export class Pod {
   }
 
   read(name = 'app.conf'): string | undefined {
-    return ifReadable(() => readFileSync(join(this.share, name), 'utf8'));
+    return ifPossible(() => readFileSync(join(this.share, name), 'utf8'));
   }
 
   /** The files and markers, as the app sees them. */

@@ -4,10 +4,9 @@ import { revisionOf, statusInLog } from '@configmapset/protocol';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { eventually, startApp } from '../testing/fixtures.ts';
-import { A, bundleOf, Pod, startAgent, targetOf } from '../testing/pod.ts';
+import { A, bundleOf, DISK_FAULTS, Pod, startAgent, targetOf } from '../testing/pod.ts';
 
 const SEED = 20_260_101;
-const FAULTS = ['--import', join(import.meta.dirname, '../testing/disk-faults.ts')];
 
 const [extra] = await fc.sample(fc.uint8Array({ minLength: 1 }), { seed: SEED, numRuns: 1 });
 const NEXT = bundleOf({ 'app.conf': 'next', extra });
@@ -20,7 +19,7 @@ function revisionInData({ share }) {
 
 /** Runs a sidecar until its nth write kills it, or until the target has ended. Returns whether it was killed. */
 async function runUntilWrite(pod, n) {
-  const agent = startAgent([], { ...pod.env('sidecar'), KILL_AT_WRITE: String(n) }, FAULTS);
+  const agent = startAgent([], { ...pod.env('sidecar'), KILL_AT_WRITE: String(n) }, DISK_FAULTS);
   pod.agent = agent;
   const killed = await eventually(() => {
     if (agent.child.signalCode) return true;

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually, freePort, startApp } from '../testing/fixtures.ts';
-import { A, B, bundleOf, C, Pod, startAgent, targetOf } from '../testing/pod.ts';
+import { A, B, bundleOf, C, DISK_FAULTS, Pod, startAgent, targetOf } from '../testing/pod.ts';
 
 /** An app that takes only revision A, and lists what it found at each call. */
 async function pickyApp(pod) {
@@ -142,8 +142,7 @@ test('a full disk leaves the files alone, and the update goes on when there is r
   const pod = await Pod.initialized();
   const before = pod.visible();
   const room = join(pod.root, 'room');
-  const faults = ['--import', join(import.meta.dirname, '../testing/disk-faults.ts')];
-  startAgent([], { ...pod.env('sidecar'), FULL_UNTIL_EXISTS: room }, faults);
+  startAgent([], { ...pod.env('sidecar'), FULL_UNTIL_EXISTS: room }, DISK_FAULTS);
   pod.project(targetOf('t2', B), B);
 
   await pod.reports({ phase: 'Updating', error: `cannot write to ${pod.share}: the disk is full (ENOSPC)` });

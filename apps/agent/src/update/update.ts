@@ -1,5 +1,5 @@
 import type { Command, Files, Target } from '@configmapset/protocol';
-import { isSystemError } from '../error-code.ts';
+import { isSystemError } from '../system-error.ts';
 import { describeCommand, runCommand } from '../hooks/command.ts';
 import { deliver } from '../hooks/deliver.ts';
 import { asSetback, named, type Setback } from '../hooks/setback.ts';
@@ -32,19 +32,19 @@ export function progressOf(attempt: Attempt | undefined): Progress {
 
 /** Takes the shared directory and the app to one target. Each step is on record first, so any run can resume it. */
 export class Update {
-  readonly #job: Assignment;
+  readonly #assignment: Assignment;
   readonly #proof: Proof;
   #overdue = false;
   #diskError?: string;
 
-  constructor(job: Assignment) {
-    this.#job = job;
-    this.#proof = new Proof(job.target, job.cancel);
+  constructor(assignment: Assignment) {
+    this.#assignment = assignment;
+    this.#proof = new Proof(assignment.target, assignment.cancel);
   }
 
   /** Ends when the target is applied, has failed or is cancelled, or when its bundle cannot be read. */
   async run(): Promise<void> {
-    const { cancel, share } = this.#job;
+    const { cancel, share } = this.#assignment;
     const pause = backOff(250, 5000);
     while (!cancel.aborted) {
       try {
@@ -64,7 +64,7 @@ export class Update {
   }
 
   async #resume(): Promise<void> {
-    const { target, share } = this.#job;
+    const { target, share } = this.#assignment;
     const attempt = share.state.attempt?.target === target.id ? share.state.attempt : undefined;
     const inPlace = share.published?.revision === target.revision;
     if (attempt?.step === 'Failed' && share.published) return this.#finish();
@@ -85,7 +85,7 @@ export class Update {
    * @throws {Setback} from the check
    */
   async #publish(content: Content | undefined): Promise<Announcing> {
-    const { target, share, appMayRun } = this.#job;
+    const { target, share, appMayRun } = this.#assignment;
     const { id, revision, effect } = target;
     this.#report({ phase: 'Updating', error: this.#diskError });
 
@@ -94,7 +94,7 @@ export class Update {
     // With these files in place for a cancelled target, the app may have reloaded already.
     const inherited = !content && earlier?.step === 'Announcing' && earlier.revision === revision ? earlier : undefined;
     const baseline = inherited ? inherited.baseline : appMayRun ? await this.#proof.takeBaseline() : undefined;
-    this.#job.cancel.throwIfAborted();
+    this.#assignment.cancel.throwIfAborted();
 
     const attempt: Announcing = { step: 'Announcing', target: id, revision, since: Date.now(), baseline };
     if (content) this.#swapIn(content, attempt);
@@ -104,13 +104,13 @@ export class Update {
 
   #load(revision: string): Content | Unreadable {
     releaseMemoryNow();
-    const kept = this.#job.share.kept(revision);
-    return 'fault' in kept ? readMountedBundle(this.#job.configPath, revision) : kept;
+    const kept = this.#assignment.share.kept(revision);
+    return 'fault' in kept ? readMountedBundle(this.#assignment.configPath, revision) : kept;
   }
 
   /** The check gets a copy of its own, so that nothing it writes is ever published. */
   async #check(check: Command, files: Files): Promise<void> {
-    const { target, share, cancel } = this.#job;
+    const { target, share, cancel } = this.#assignment;
     const { directory } = share.stage(target.revision, files);
     const cwd = share.path(directory);
     const env = { CMS_STAGED_PATH: cwd, CMS_REVISION: target.revision };
@@ -124,7 +124,7 @@ export class Update {
   }
 
   #swapIn(content: Content, attempt: Attempt): void {
-    const { share } = this.#job;
+    const { share } = this.#assignment;
     try {
       const staged = share.stage(content.bundle.revision, content.files);
       share.keep(content);
@@ -140,7 +140,7 @@ export class Update {
   }
 
   async #announce(attempt: Announcing): Promise<void> {
-    const { target, share, appMayRun, tally } = this.#job;
+    const { target, share, appMayRun, tally } = this.#assignment;
     share.removeSuccessMarkers();
     let verified: boolean;
     try {
@@ -159,7 +159,7 @@ export class Update {
 
   /** Runs the hooks and `verify`, and returns whether the reload is proved. */
   async #convince(attempt: Announcing): Promise<boolean> {
-    const { target, share, cancel, tally } = this.#job;
+    const { target, share, cancel, tally } = this.#assignment;
     const { postHook, timeoutSeconds, failureThreshold } = target.effect;
     const isLate = (): boolean => Date.now() - attempt.since > timeoutSeconds * failureThreshold * 1000;
     let { baseline } = attempt;
@@ -170,7 +170,7 @@ export class Update {
         if (baseline) share.record({ attempt: { ...attempt, baseline: undefined } });
         baseline = undefined;
       }
-      tally.setbacks[setback.kind === 'absent' ? 'absent' : 'rejected'] += 1;
+      tally.countSetback(setback);
       this.#report({ phase: 'Updating', error: this.#describe(setback) });
     };
 
@@ -184,7 +184,7 @@ export class Update {
   }
 
   #fail(setback: Setback, staysReady: boolean): Promise<void> {
-    const { target, share, tally } = this.#job;
+    const { target, share, tally } = this.#assignment;
     const attempt: Failure = { step: 'Restoring', target: target.id, error: this.#describe(setback), staysReady };
     share.record({ attempt });
     tally.updates.failed += 1;
@@ -192,7 +192,7 @@ export class Update {
   }
 
   async #restore(failure: Failure): Promise<void> {
-    const { share, appMayRun } = this.#job;
+    const { share, appMayRun } = this.#assignment;
     const { good } = share.state;
     let trouble: string | undefined;
     if (good && share.published?.revision !== good) trouble = this.#putBack(good, failure);
@@ -217,12 +217,12 @@ export class Update {
 
   /** Returns what went wrong, if anything did. It gets one time-out in all, since the failure waits to be reported. */
   async #tellAgain(revision: string): Promise<string | undefined> {
-    const { postHook, timeoutSeconds, failureThreshold } = this.#job.target.effect;
+    const { postHook, timeoutSeconds, failureThreshold } = this.#assignment.target.effect;
     const onSetback = (setback: Setback): void => {
       if (setback.kind === 'absent') throw setback;
     };
     try {
-      await within(timeoutSeconds, this.#job.cancel, (cancel) =>
+      await within(timeoutSeconds, this.#assignment.cancel, (cancel) =>
         deliver(postHooks(postHook, revision), { timeoutSeconds, failureThreshold, cancel, onSetback }),
       );
       return undefined;
@@ -235,7 +235,7 @@ export class Update {
   }
 
   #finish(): void {
-    const { target, share } = this.#job;
+    const { target, share } = this.#assignment;
     if (share.state.attempt?.step === 'Applied') share.markSuccess(target.revision, target.id);
     share.tidy();
     this.#overdue = false;
@@ -243,11 +243,11 @@ export class Update {
   }
 
   #describe({ message, output }: Setback): string {
-    const path = output?.length ? this.#job.share.saveOutput(output) : undefined;
+    const path = output?.length ? this.#assignment.share.saveOutput(output) : undefined;
     return path ? `${message}; its output is in ${path} in the agent's container` : message;
   }
 
   #report(progress: Progress): void {
-    if (!this.#job.cancel.aborted) this.#job.report({ ...progress, overdue: this.#overdue });
+    if (!this.#assignment.cancel.aborted) this.#assignment.report({ ...progress, overdue: this.#overdue });
   }
 }

@@ -9,9 +9,9 @@ export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
 }
 
 /** Returns `undefined` where a system call fails, as on a file or a process that is gone. */
-export function ifReadable<T>(read: () => T): T | undefined {
+export function ifPossible<T>(call: () => T): T | undefined {
   try {
-    return read();
+    return call();
   } catch (error) {
     if (isSystemError(error)) return undefined;
     throw error;
