@@ -4,11 +4,11 @@ import manifest from '../package.json' with { type: 'json' };
 import type { CreateOptions } from './commands/create.ts';
 import { doctor } from './commands/doctor.ts';
 import { history } from './commands/history.ts';
-import type { FileOptions } from './commands/lint.ts';
 import { list } from './commands/list.ts';
 import { status } from './commands/status.ts';
 import { abort, promote, retry, setPaused, undo, unpin } from './commands/steer.ts';
 import type { ExitCode } from './exit.ts';
+import type { FileOptions } from './manifests/read.ts';
 import type { Session } from './session.ts';
 import { parseDuration } from './terminal/duration.ts';
 

@@ -1,5 +1,5 @@
 import { configMapSets, KIND, type ConfigMapSet } from '@configmapset/api';
-import type { ClientOptions, KubeClient } from '@configmapset/kube';
+import { isApiError, type ClientOptions, type KubeClient } from '@configmapset/kube';
 import type { Format, Terminal } from './terminal/terminal.ts';
 
 export interface GlobalOptions {
@@ -9,6 +9,11 @@ export interface GlobalOptions {
   /** In milliseconds; 0 leaves the client's default. */
   requestTimeout?: number;
   output?: Format;
+}
+
+export interface ListOptions {
+  allNamespaces?: boolean;
+  selector?: string;
 }
 
 export type Connect = (options: ClientOptions) => KubeClient;
@@ -59,7 +64,21 @@ export class Session {
     throw new Error(`there is no ${KIND} ${name} in namespace ${namespace}; kubectl cms list -A shows all`);
   }
 
-  /** Explains a 404 that is not about the object. */
+  async listSets({ allNamespaces, selector }: ListOptions = {}): Promise<ConfigMapSet[]> {
+    const namespace = allNamespaces ? undefined : this.namespace;
+    return (await this.explainNotFound(this.client.list(configMapSets, { namespace, labelSelector: selector }))).items;
+  }
+
+  /** For a request about sets, whose 404 may mean that the cluster has no such kind. */
+  async explainNotFound<T>(request: Promise<T>): Promise<T> {
+    try {
+      return await request;
+    } catch (error) {
+      if (isApiError(error, 404)) await this.requireInstallation();
+      throw error;
+    }
+  }
+
   async requireInstallation(): Promise<void> {
     if (await this.client.serves(configMapSets)) return;
     throw new Error(`this cluster does not serve ${KIND}s: install the configmapset chart, or check --context`);

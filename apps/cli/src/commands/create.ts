@@ -1,11 +1,10 @@
 import { API_VERSION, configMapSets, ENABLED_ANNOTATION, KIND, type ConfigMapSet } from '@configmapset/api';
 import { describeFaults } from '@configmapset/core/admission';
-import { isApiError } from '@configmapset/kube';
 import { EXIT, type ExitCode } from '../exit.ts';
 import { parseSet, reviewSet } from '../manifests/review.ts';
 import { scaffold, type ScaffoldOptions } from '../manifests/scaffold.ts';
 import type { Session } from '../session.ts';
-import { report } from './steer.ts';
+import { report } from './report.ts';
 
 export interface CreateOptions extends ScaffoldOptions {
   dryRun?: 'none' | 'client' | 'server';
@@ -27,10 +26,7 @@ export async function create(session: Session, name: string, options: CreateOpti
   }
   const dryRun = options.dryRun === 'server';
   const draft = { ...manifest, metadata: { name, namespace: session.namespace } } as ConfigMapSet;
-  const created = await session.client.create(configMapSets, draft, { dryRun }).catch(async (error: unknown) => {
-    if (isApiError(error, 404)) await session.requireInstallation();
-    throw error;
-  });
+  const created = await session.explainNotFound(session.client.create(configMapSets, draft, { dryRun }));
   report(session, created, dryRun ? 'created (server dry run)' : 'created');
   if (!dryRun)
     terminal.remark(`Pods get its files once their template has the annotation ${ENABLED_ANNOTATION}: "true"`);

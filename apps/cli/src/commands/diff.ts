@@ -7,11 +7,10 @@ import { decodeBundle, type Files } from '@configmapset/protocol';
 import { describeStored, pickRevision, previousRevision, readHistory } from '../cluster/history.ts';
 import { caughtUpSet } from '../cluster/standing.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
-import { readManifests } from '../manifests/read.ts';
+import { readManifests, type FileOptions } from '../manifests/read.ts';
 import { isSet, parseSet, reviewSet, sourcesIn } from '../manifests/review.ts';
 import type { Session } from '../session.ts';
 import { compareFiles, diffView, type Comparison } from '../view/file-diff.ts';
-import type { FileOptions } from './lint.ts';
 
 interface Side {
   label: string;
@@ -49,11 +48,7 @@ async function againstManifests(
   from: string | undefined,
   options: FileOptions,
 ): Promise<Comparison[]> {
-  const { manifests, syntaxErrors } = await readManifests(
-    options.filename,
-    session.terminal.streams.stdin,
-    options.recursive,
-  );
+  const { manifests, syntaxErrors } = await readManifests(options, session.terminal.streams.stdin);
   const [broken] = syntaxErrors;
   if (broken) throw new Error(`${broken.file}:${broken.line}: ${broken.message}`);
   const wanted = manifests.filter((manifest) => isSet(manifest) && (!only || manifest.object.metadata?.name === only));

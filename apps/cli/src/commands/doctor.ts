@@ -7,7 +7,6 @@ import { EXIT, type ExitCode } from '../exit.ts';
 import type { Session } from '../session.ts';
 import { hang, harmless, plural } from '../terminal/text.ts';
 import { LOOKS, type Look } from '../view/looks.ts';
-import { listSets } from './list.ts';
 
 interface Section {
   subject: string;
@@ -52,12 +51,12 @@ async function examine(session: Session, subject: string | undefined): Promise<S
   if (podName) {
     const [pod, sets] = await Promise.all([
       client.get(resources.pods, { namespace, name: podName }),
-      listSets(session),
+      session.listSets(),
     ]);
     if (!pod) throw new Error(`there is no pod ${podName} in namespace ${namespace}`);
     return [{ subject: `Pod ${namespace}/${podName}`, findings: await podFindings(session, pod, sets) }];
   }
-  const sets = subject ? [await session.getSet(subject)] : await listSets(session);
+  const sets = subject ? [await session.getSet(subject)] : await session.listSets();
   if (sets.length === 0)
     return [{ subject: `Namespace ${namespace}`, findings: [{ level: 'note', message: 'it has no ConfigMapSet' }] }];
   return Promise.all(

@@ -1,22 +1,16 @@
 import type { Fault } from '@configmapset/core/admission';
 import type { Source } from '@configmapset/core/content';
 import { EXIT, type ExitCode } from '../exit.ts';
-import { readManifests, type Manifest, type Remark } from '../manifests/read.ts';
+import { readManifests, type FileOptions, type Manifest, type Remark } from '../manifests/read.ts';
 import { isSet, parseSet, reviewSet, sourcesIn } from '../manifests/review.ts';
 import type { Session } from '../session.ts';
 import { harmless, plural } from '../terminal/text.ts';
-
-export interface FileOptions {
-  filename: string[];
-  recursive?: boolean;
-  controlPlaneNamespace: string;
-}
 
 export async function lint(
   { terminal, options: global }: Session,
   options: FileOptions & { strict?: boolean },
 ): Promise<ExitCode> {
-  const { manifests, syntaxErrors } = await readManifests(options.filename, terminal.streams.stdin, options.recursive);
+  const { manifests, syntaxErrors } = await readManifests(options, terminal.streams.stdin);
   const sets = manifests.filter(isSet);
   // A check that passes for want of input would hide a wrong path for ever.
   if (sets.length + syntaxErrors.length === 0)

@@ -1,36 +1,16 @@
-import { configMapSets, type ConfigMapSet } from '@configmapset/api';
 import { overviewOf, standingOf } from '@configmapset/core/inspect';
-import { isApiError } from '@configmapset/kube';
 import { EXIT, type ExitCode } from '../exit.ts';
-import type { Session } from '../session.ts';
+import type { ListOptions, Session } from '../session.ts';
 import { age } from '../terminal/duration.ts';
 import { harmless, table, truncate } from '../terminal/text.ts';
 import { STATE_LOOKS } from '../view/looks.ts';
 import { shortRevision } from '../view/pod-table.ts';
 import { waitingFor } from '../view/waiting.ts';
 
-export interface ListOptions {
-  allNamespaces?: boolean;
-  selector?: string;
-}
-
-export async function listSets(
-  session: Session,
-  { allNamespaces, selector }: ListOptions = {},
-): Promise<ConfigMapSet[]> {
-  try {
-    const namespace = allNamespaces ? undefined : session.namespace;
-    return (await session.client.list(configMapSets, { namespace, labelSelector: selector })).items;
-  } catch (error) {
-    if (isApiError(error, 404)) await session.requireInstallation();
-    throw error;
-  }
-}
-
 export async function list(session: Session, options: ListOptions): Promise<ExitCode> {
   const { terminal } = session;
   const { output } = session.options;
-  const sets = await listSets(session, options);
+  const sets = await session.listSets(options);
   if (output) terminal.printData({ apiVersion: 'v1', kind: 'List', items: sets }, output);
   else if (sets.length === 0) {
     terminal.remark(`No ConfigMapSets found${options.allNamespaces ? '' : ` in namespace ${session.namespace}`}.`);

@@ -1,16 +1,12 @@
 import { outcomeOf, overviewOf, type Overview } from '@configmapset/core/inspect';
-import { createLogUpdate } from 'log-update';
-import { follow, type Frame } from '../cluster/follow.ts';
+import { follow } from '../cluster/follow.ts';
 import { listPods } from '../cluster/pods.ts';
 import { checkStanding } from '../cluster/standing.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
 import type { Session } from '../session.ts';
-import { formatDuration } from '../terminal/duration.ts';
+import { FOREVER_MS, formatDuration } from '../terminal/duration.ts';
+import { liveDisplay, logDisplay } from '../view/display.ts';
 import { statusView } from '../view/status-view.ts';
-
-/** The longest that a timer can wait. */
-const FOREVER_MS = 2 ** 31 - 1;
-const CLEAR_SCREEN = '\u001b[H\u001b[J';
 
 export interface StatusOptions {
   watch?: boolean;
@@ -37,7 +33,7 @@ export async function status(session: Session, name: string, options: StatusOpti
 
 async function watch(session: Session, name: string, { timeout = 0, all }: StatusOptions): Promise<ExitCode> {
   const { terminal } = session;
-  const signal = AbortSignal.timeout(Math.min(Math.ceil(timeout) || FOREVER_MS, FOREVER_MS));
+  const signal = AbortSignal.timeout(timeout || FOREVER_MS);
   const set = await session.getSet(name);
   const display = terminal.isLive && !session.options.output ? liveDisplay(session, all) : logDisplay(session);
   let last: Overview | undefined;
@@ -58,55 +54,4 @@ async function watch(session: Session, name: string, { timeout = 0, all }: Statu
   }
   terminal.remark(`error: timed out after ${formatDuration(timeout)}${last ? `: ${last.message}` : ''}`);
   return EXIT.timeout;
-}
-
-interface Display {
-  show: (frame: Frame) => void;
-  close: () => void;
-}
-
-/** What does not fit the screen cannot be redrawn, so `all` applies to the last picture only. */
-function liveDisplay({ terminal }: Session, all = false): Display {
-  const redraw = createLogUpdate(terminal.streams.stdout);
-  let last: Frame | undefined;
-  let { columns } = terminal.canvas;
-  return {
-    show: (frame) => {
-      const { canvas } = terminal;
-      if (canvas.columns < columns) {
-        // The terminal has wrapped the old picture, and nobody can tell over how many rows.
-        redraw.clear();
-        terminal.streams.stdout.write(CLEAR_SCREEN);
-      }
-      [last, columns] = [frame, canvas.columns];
-      redraw(statusView(frame, canvas, Date.now()).join('\n'));
-    },
-    close: () => {
-      if (all) redraw.clear();
-      redraw.done();
-      if (all && last) terminal.print(statusView(last, terminal.canvas, Date.now(), true));
-    },
-  };
-}
-
-/** A line or a document for each change of standing, and for each new error of a pod. */
-function logDisplay({ terminal, options: { output } }: Session): Display {
-  const told = new Set<string>();
-  const once = (key: string, message: string): void => {
-    if (!told.has(key)) terminal.remark(message);
-    told.add(key);
-  };
-  let previous: string | undefined;
-  return {
-    show: ({ overview, caveats }) => {
-      for (const caveat of caveats) once(caveat, `Warning: ${caveat}`);
-      for (const { name, error } of overview.pods ?? []) if (error) once(error, `Warning: pod ${name}: ${error}`);
-      const summary = `${overview.state}: ${overview.message}`;
-      if (summary === previous) return;
-      previous = summary;
-      if (output) terminal.printData(overview, output, true);
-      else terminal.say(summary);
-    },
-    close: () => undefined,
-  };
 }

@@ -1,10 +1,11 @@
 // The commands that change a set. Each is one patch that a user could have written by hand.
-import { ABORT_ANNOTATION, configMapSets, GROUP, RETRY_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
+import { ABORT_ANNOTATION, configMapSets, RETRY_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
 import { promotionOf } from '@configmapset/core/inspect';
 import { describeStored, pickRevision, previousRevision, readHistory } from '../cluster/history.ts';
 import { caughtUpSet } from '../cluster/standing.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
 import type { Session } from '../session.ts';
+import { report } from './report.ts';
 
 export async function setPaused(session: Session, name: string, paused: boolean): Promise<ExitCode> {
   const set = await session.getSet(name);
@@ -94,13 +95,6 @@ export async function unpin(session: Session, name: string): Promise<ExitCode> {
   if (!set.spec.targetRevisionName) return report(session, set, 'is not pinned');
   const patched = await patch(session, set, { spec: { targetRevisionName: null } });
   return report(session, patched, "unpinned: it follows the spec's content");
-}
-
-/** Prints the set for `--output`, and else one line in kubectl's form. */
-export function report({ terminal, options }: Session, set: { metadata: { name?: string } }, what: string): ExitCode {
-  if (options.output) terminal.printData(set, options.output);
-  else terminal.say(`configmapset.${GROUP}/${set.metadata.name} ${what}`);
-  return EXIT.ok;
 }
 
 function annotate(annotations: Record<string, string | null | undefined>): object {

@@ -1,4 +1,4 @@
-import { ENABLED_ANNOTATION, KIND, type ConfigMapSet } from '@configmapset/api';
+import { ENABLED_ANNOTATION, findCondition, KIND, type ConfigMapSet } from '@configmapset/api';
 import { injectionFindings, overviewOf, type Finding, type Overview, type State } from '@configmapset/core/inspect';
 import { listNames } from '@configmapset/core/rollout';
 import { matchesSelector, resources, selectorToString, type Pod } from '@configmapset/kube';
@@ -99,10 +99,9 @@ async function deploymentFindings({ client }: Session, { metadata, spec }: Confi
   return items
     .filter((deployment) => matchesSelector(spec.selector, deployment.spec?.template.metadata?.labels))
     .flatMap(({ metadata: { name, annotations }, spec: own, status }): Finding[] => {
-      const failure = status?.conditions?.find(
-        ({ type, status: holds }) => type === 'ReplicaFailure' && holds === 'True',
-      );
-      if (failure) return [{ level: 'problem', message: `Deployment ${name} cannot create pods: ${failure.message}` }];
+      const failure = findCondition(status, 'ReplicaFailure');
+      if (failure?.status === 'True')
+        return [{ level: 'problem', message: `Deployment ${name} cannot create pods: ${failure.message}` }];
       if (!annotations?.[ENABLED_ANNOTATION] || own?.template.metadata?.annotations?.[ENABLED_ANNOTATION]) return [];
       const message = `Deployment ${name} has the opt-in annotation on itself, where it does nothing`;
       return [{ level: 'problem', message, advice: 'Move it to spec.template.metadata.annotations' }];

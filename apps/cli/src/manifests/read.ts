@@ -4,6 +4,13 @@ import type { Readable } from 'node:stream';
 import { text as readStream } from 'node:stream/consumers';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type Tags } from 'yaml';
 
+/** The flags of the commands that read manifests. */
+export interface FileOptions {
+  filename: string[];
+  recursive?: boolean;
+  controlPlaneNamespace: string;
+}
+
 export interface Place {
   file: string;
   line: number;
@@ -30,7 +37,10 @@ export interface Input {
 }
 
 /** Reads files, the YAML and JSON files of directories, and `-` for standard input. */
-export async function readManifests(paths: readonly string[], stdin: Readable, recursive = false): Promise<Input> {
+export async function readManifests(
+  { filename: paths, recursive = false }: FileOptions,
+  stdin: Readable,
+): Promise<Input> {
   const input: Input = { manifests: [], syntaxErrors: [] };
   for (const path of paths) {
     if (path === '-') parse('<stdin>', await readStream(stdin), input);

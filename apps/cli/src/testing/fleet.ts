@@ -4,6 +4,7 @@ import {
   type ConfigMapSet,
   type ConfigMapSetSpecInput,
   type ConfigMapSetStatus,
+  type Rollout,
 } from '@configmapset/api';
 import { plan } from '@configmapset/core/rollout';
 import type { Pod } from '@configmapset/kube';
@@ -13,8 +14,6 @@ import { createHash } from 'node:crypto';
 export const NOW = Date.parse('2026-01-01T12:00:00Z');
 export const OLD = '3f9a61c07be2d548';
 export const NEW = 'b7e04d19a6c35f82';
-
-type Rollout = NonNullable<ConfigMapSetStatus['rollout']>;
 
 export interface SetOptions {
   spec?: Partial<ConfigMapSetSpecInput>;
@@ -90,10 +89,7 @@ export interface PodOptions {
 }
 
 /** A pod of `web` with a record as the controller writes it, less the signature. */
-export function podOf(
-  index: number,
-  { revision = OLD, step = 'Done', error, ready = true, waiting }: PodOptions = {},
-): Pod {
+function podOf(index: number, { revision = OLD, step = 'Done', error, ready = true, waiting }: PodOptions = {}): Pod {
   const keys = podKeys('web');
   const target = { id: 't', revision };
   const effect: Effect = { type: 'HotUpdate', readiness: 'Converged', timeoutSeconds: 30, failureThreshold: 3 };
