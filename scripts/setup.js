@@ -1,5 +1,5 @@
 // Installs the workspace's dependencies, Node 24 and pnpm among them, unless they match the lockfile already.
-// Plain JavaScript, because this is the one file that runs on whatever Node the machine has.
+// Plain JavaScript, because it runs on whatever Node the machine has.
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 
