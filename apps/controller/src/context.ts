@@ -5,6 +5,7 @@ import type { Histories } from './cluster/history.ts';
 import type { Kruise } from './cluster/kruise.ts';
 import type { LiveReads } from './cluster/live-reads.ts';
 import type { Membership } from './cluster/membership.ts';
+import type { SetIndex } from './cluster/set-index.ts';
 import type { SigningKey } from './cluster/signing-key.ts';
 import type { ContentRenderer } from './content/renderer.ts';
 import type { Metrics } from './metrics.ts';
@@ -16,6 +17,7 @@ export interface Context {
   readonly settings: Settings;
   readonly caches: Caches;
   readonly livePods: LiveReads<Pod>;
+  readonly setIndex: SetIndex;
   readonly membership: Membership;
   readonly histories: Histories;
   readonly key: SigningKey;

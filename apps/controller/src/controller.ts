@@ -8,6 +8,7 @@ import { Histories } from './cluster/history.ts';
 import { Kruise } from './cluster/kruise.ts';
 import { LiveReads } from './cluster/live-reads.ts';
 import { Membership } from './cluster/membership.ts';
+import { SetIndex } from './cluster/set-index.ts';
 import { SigningKey } from './cluster/signing-key.ts';
 import { ContentRenderer } from './content/renderer.ts';
 import type { Context } from './context.ts';
@@ -37,12 +38,14 @@ export async function runController(
   const stopped = stop.aborted ? Promise.resolve() : once(stop, 'abort');
   const caches = createCaches(client, settings, log);
   const key = new SigningKey(client, { namespace: settings.namespace, name: `${settings.name}-key` }, log);
+  const setIndex = new SetIndex(caches.sets);
   const context: Context = {
     ...base,
     caches,
     key,
     livePods: new LiveReads(caches.pods, { urgent: true }),
-    membership: new Membership(caches, key),
+    setIndex,
+    membership: new Membership(caches, setIndex, key),
     histories: new Histories(caches.revisions),
     kruise: new Kruise(client),
     renderer: new ContentRenderer(),

@@ -45,6 +45,12 @@ export class WorkQueue {
     return this.#waiting.size;
   }
 
+  /** How long the next key in line has waited for a worker. */
+  get lagMs(): number {
+    for (const [key, addedAt] of this.#waiting) if (!this.#running.has(key)) return performance.now() - addedAt;
+    return 0;
+  }
+
   /** A key that is running now runs once more afterwards. This does not wait out a back-off: it is news. */
   add(key: string): void {
     if (this.#stopping.signal.aborted || this.#waiting.has(key)) return;

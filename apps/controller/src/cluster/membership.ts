@@ -3,13 +3,15 @@ import type { ConfigMapSet } from '@configmapset/api';
 import { agentsOf, memberOf, type Member } from '@configmapset/core/rollout';
 import { matchesSelector, type Pod } from '@configmapset/kube';
 import { keyOf, type Caches } from './caches.ts';
+import type { SetIndex } from './set-index.ts';
 
 /** One set's pods by name. A member is worked out when it is first asked for. */
 type Roster = Map<string, { pod: Pod; member?: Member; key?: Uint8Array }>;
 
-/** Which pods each set selects or was injected into. A pod's event costs the same however large its sets are. */
+/** Which pods each set selects or was injected into. A pod's event costs the same, however many pods and sets there are. */
 export class Membership {
   readonly #caches: Pick<Caches, 'sets' | 'pods'>;
+  readonly #index: SetIndex;
   readonly #key: { readonly value: Uint8Array };
   /** By the set's key. */
   readonly #rosters = new Map<string, Roster>();
@@ -18,8 +20,9 @@ export class Membership {
   readonly #handlers = new Set<(set: string) => void>();
 
   /** The caches must not have been started. */
-  constructor(caches: Pick<Caches, 'sets' | 'pods'>, key: { readonly value: Uint8Array }) {
+  constructor(caches: Pick<Caches, 'sets' | 'pods'>, index: SetIndex, key: { readonly value: Uint8Array }) {
     this.#caches = caches;
+    this.#index = index;
     this.#key = key;
     caches.pods.onChange((before, after) => this.#podChanged(before, after));
     caches.sets.onChange((before, after) => {
@@ -75,16 +78,22 @@ export class Membership {
   }
 
   #findSets(pod: Pod): Set<string> | undefined {
-    const sets = this.#caches.sets.list(pod.metadata.namespace).filter((set) => belongsTo(pod, set));
+    const { namespace = '', labels } = pod.metadata;
+    const injected = injectionsOf(pod).flatMap((name) => this.#caches.sets.get(namespace, name) ?? []);
+    const sets = [...this.#index.selecting(namespace, labels), ...injected];
     return sets.length > 0 ? new Set(sets.map(({ metadata }) => keyOf(metadata))) : undefined;
   }
 }
 
+function belongsTo(pod: Pod, { metadata, spec }: ConfigMapSet): boolean {
+  return matchesSelector(spec.selector, pod.metadata.labels) || injectionsOf(pod).includes(metadata.name);
+}
+
 const injections = new WeakMap<Pod, string[]>();
 
-function belongsTo(pod: Pod, { metadata, spec }: ConfigMapSet): boolean {
-  if (matchesSelector(spec.selector, pod.metadata.labels)) return true;
-  if (!pod.spec?.initContainers) return false;
+/** The names of the sets that the pod was injected for. */
+function injectionsOf(pod: Pod): string[] {
+  if (!pod.spec?.initContainers) return [];
   if (!injections.has(pod)) injections.set(pod, [...agentsOf(pod.spec).keys()]);
-  return injections.get(pod)?.includes(metadata.name) ?? false;
+  return injections.get(pod) ?? [];
 }

@@ -24,7 +24,8 @@ export async function runSets(context: Context, term: AbortSignal): Promise<void
       reconciler = undefined;
     }
     if (!set) return;
-    reconciler ??= new Reconciler(set, context, { now: () => queue.add(key), after: (ms) => queue.addAfter(key, ms) });
+    reconciler ??= new Reconciler(set, context, {
+ now: () => queue.add(key), after: (ms) => queue.addAfter(key, ms), lagMs: () => queue.lagMs });
     reconcilers.set(key, reconciler);
     await reconciler.reconcile(set);
   }

@@ -4,8 +4,12 @@ import type { Notice } from '@configmapset/core/rollout';
 import type { Context } from '../context.ts';
 import type { Waker } from './waker.ts';
 
-/** Counts and messages are merged: a write waits this long after the last, or ten times as long as that one took. */
+/**
+ * Counts and messages are merged. Within these bounds, a write follows the last by ten times what that one took, and
+ * ten times what sets now wait for a pass: under a backlog, the API server's time goes to the rollouts.
+ */
 const MIN_INTERVAL_MS = 250;
+const MAX_INTERVAL_MS = 30_000;
 const COST_FACTOR = 10;
 
 const OUTCOMES: Record<string, string> = {
@@ -18,7 +22,7 @@ const OUTCOMES: Record<string, string> = {
 export class StatusWriter {
   readonly #context: Context;
   readonly #waker: Waker;
-  #nextAt = 0;
+  #last = { at: -Infinity, tookMs: 0 };
 
   constructor(context: Context, waker: Waker) {
     this.#context = context;
@@ -31,8 +35,9 @@ export class StatusWriter {
     const status = asStored(wanted);
     if (isDeepStrictEqual(status, set.status)) return set;
     const startedAt = performance.now();
-    if (startedAt < this.#nextAt && !isMomentous(set.status, status)) {
-      this.#waker.after(this.#nextAt - startedAt);
+    const waitMs = this.#last.at + this.#intervalMs() - startedAt;
+    if (waitMs > 0 && !isMomentous(set.status, status)) {
+      this.#waker.after(waitMs);
       return set;
     }
 
@@ -48,7 +53,7 @@ export class StatusWriter {
       urgent: true,
     });
     const now = performance.now();
-    this.#nextAt = now + Math.max(MIN_INTERVAL_MS, (now - startedAt) * COST_FACTOR);
+    this.#last = { at: now, tookMs: now - startedAt };
     const stored = { ...set, metadata, status };
     caches.sets.record(stored);
 
@@ -59,6 +64,11 @@ export class StatusWriter {
       if (OUTCOMES[reason]) metrics.rollouts.inc({ outcome: OUTCOMES[reason] });
     }
     return stored;
+  }
+
+  #intervalMs(): number {
+    const costMs = this.#last.tookMs + this.#waker.lagMs();
+    return Math.min(Math.max(MIN_INTERVAL_MS, costMs * COST_FACTOR), MAX_INTERVAL_MS);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { ConfigMapSet } from '@configmapset/api';
+import { findCondition, type ConfigMapSet } from '@configmapset/api';
 import { describeFaults } from '@configmapset/core/admission';
 import type { Content } from '@configmapset/core/content';
 import { aliasHolder, findRevision, prunable, revisionsOfPods, unknownRevision } from '@configmapset/core/revisions';
@@ -128,7 +128,7 @@ function contentWish({ bundle, faults, missing }: Content, customVersion: string
 
 /** The pin was resolved before, so its ControllerRevision has been deleted, and is about to be brought back. */
 function deletedPin({ metadata, status }: ConfigMapSet): Revision | undefined {
-  const stall = status?.conditions?.find(({ type }) => type === 'Stalled');
+  const stall = findCondition(status, 'Stalled');
   if (!status?.updateRevision || status.observedGeneration !== metadata.generation) return undefined;
   if (stall?.reason === 'UnknownRevision') return undefined;
   return { id: status.updateRevision, customVersion: status.updateCustomVersion };

@@ -2,4 +2,6 @@
 export interface Waker {
   now(): void;
   after(ms: number): void;
+  /** How long a set has to wait for its pass at present. */
+  lagMs(): number;
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { hubNames, type ConfigMapSet } from '@configmapset/api';
+import { hubNames, isConditionTrue, type ConfigMapSet } from '@configmapset/api';
 import { sourcesOf } from '@configmapset/core/content';
 import type { KubeObject } from '@configmapset/kube';
 import { keyOf } from '../cluster/caches.ts';
@@ -43,7 +43,7 @@ export function followChanges({ caches, membership, settings }: Context, wake: (
     caches.disruptionBudgets.onChange((before, after) => {
       const { namespace } = either(before, after).metadata;
       for (const { metadata, status } of caches.sets.list(namespace)) {
-        if (status?.conditions?.some(({ type, status: holds }) => type === 'Ready' && holds !== 'True'))
+        if (!isConditionTrue(status, 'Ready'))
           wake(keyOf(metadata));
       }
     }),

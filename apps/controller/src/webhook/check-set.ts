@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { KIND, SET_KEY, setLabelValue, type ConfigMapSet } from '@configmapset/api';
-import { describeFaults, sidecarSetRefOf, validateInCluster, validateSpec } from '@configmapset/core/admission';
+import { describeFaults, isRival, sidecarSetRefOf, validateInCluster, validateSpec } from '@configmapset/core/admission';
 import { hasSameContent } from '@configmapset/core/content';
 import { readContent } from '../content/read.ts';
 import type { Context } from '../context.ts';
@@ -23,7 +23,8 @@ export async function checkSet(
   if (old && isDeepStrictEqual(old.spec, set.spec)) return {};
 
   const sidecarSet = sidecarSetRefOf(set, settings)?.name;
-  const rivals = caches.sets.list(namespace).filter(({ metadata }) => metadata.name !== name);
+  const pods = membership.membersOf(set);
+  const rivals = caches.sets.list(namespace).filter((other) => isRival(other, set, pods));
   const [content, agent, sidecarSetIsMissing, others] = await Promise.all([
     readContent(set, context, { signal, urgent: true }),
     agents.of(set, signal),
@@ -38,7 +39,7 @@ export async function checkSet(
       old,
       revision: content.bundle?.revision,
       history: context.histories.of(set),
-      pods: membership.membersOf(set),
+      pods,
       agent,
       sidecarSetIsMissing,
       others,

@@ -1,6 +1,7 @@
 import {
   ALLOW_DELETE_ANNOTATION,
   ENABLED_ANNOTATION,
+  findCondition,
   INCOMPLETE_ANNOTATION,
   type ConfigMapSet,
 } from '@configmapset/api';
@@ -56,6 +57,6 @@ export function checkPod({ object }: AdmissionRequest): Verdict {
 
 function noRevision({ metadata, status }: ConfigMapSet): string {
   const cause =
-    status?.conditions?.find(({ type }) => type === 'Ready')?.message ?? 'the controller has not seen it yet';
+    findCondition(status, 'Ready')?.message ?? 'the controller has not seen it yet';
   return `ConfigMapSet ${metadata.name} has no revision to start the pod on: ${cause}`;
 }

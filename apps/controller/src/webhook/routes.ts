@@ -9,7 +9,7 @@ import { SetFinder } from './set-finder.ts';
 /** By the path that the chart's webhook configurations name. None answers before the caches are `warm`. */
 export function admissionRoutes(context: Context, warm: Promise<unknown>): Map<string, Handler> {
   const agents = new AgentSources(context);
-  const finder = new SetFinder(context.caches.sets);
+  const finder = new SetFinder(context);
   const handlers: Record<string, Handler> = {
     'inject-pod': (request, signal) => injectPod(request, signal, finder, agents, context.settings),
     'check-pod': (request) => Promise.resolve(checkPod(request)),

@@ -1,6 +1,8 @@
-import type { ConfigMapSet } from '@configmapset/api';
-import { matchesSelector, pause, type Informer } from '@configmapset/kube';
+import { isConditionTrue, type ConfigMapSet } from '@configmapset/api';
+import { pause } from '@configmapset/kube';
 import { LiveReads } from '../cluster/live-reads.ts';
+import type { SetIndex } from '../cluster/set-index.ts';
+import type { Context } from '../context.ts';
 
 /** Helm creates a Deployment before its ConfigMapSet. Both waits fit the webhook's time-out of 10 s. */
 const WAIT_FOR_SET_MS = 3000;
@@ -11,25 +13,23 @@ const POLL_MS = 20;
 
 /** Finds the sets that select a pod under admission. The cache answers, unless there is reason to doubt it. */
 export class SetFinder {
-  readonly #sets: Informer<ConfigMapSet>;
+  readonly #index: SetIndex;
   readonly #live: LiveReads<ConfigMapSet>;
 
-  constructor(sets: Informer<ConfigMapSet>) {
-    this.#sets = sets;
-    this.#live = new LiveReads(sets, { urgent: true, timeoutMs: WAIT_FOR_REVISION_MS });
+  constructor({ caches, setIndex }: Pick<Context, 'caches' | 'setIndex'>) {
+    this.#index = setIndex;
+    this.#live = new LiveReads(caches.sets, { urgent: true, timeoutMs: WAIT_FOR_REVISION_MS });
   }
 
   /** Waits briefly for a set to appear, and for each to have a first revision. */
   async find(namespace: string, labels: Record<string, string> = {}, signal: AbortSignal): Promise<ConfigMapSet[]> {
     const startedAt = performance.now();
-    const matching = (): ConfigMapSet[] =>
-      this.#sets.list(namespace).filter(({ spec }) => matchesSelector(spec.selector, labels));
-    let sets = matching();
+    let sets = this.#index.selecting(namespace, labels);
     if (sets.length > 0 && !sets.some(mayBeStale)) return sets;
 
     await this.#live.refresh(namespace);
     for (;;) {
-      sets = matching();
+      sets = this.#index.selecting(namespace, labels);
       const patienceMs = sets.length === 0 ? WAIT_FOR_SET_MS : sets.some(isUnseen) ? WAIT_FOR_REVISION_MS : 0;
       if (signal.aborted || performance.now() - startedAt >= patienceMs) return sets;
       await pause(POLL_MS, signal);
@@ -49,6 +49,6 @@ function mayBeStale({ metadata, spec, status }: ConfigMapSet): boolean {
   const mayEvict = ['ReStart', 'Recreate'].includes(spec.effectPolicy.type) || status.rollout?.failure !== undefined;
   const isAtRest =
     status.observedGeneration === metadata.generation &&
-    status.conditions?.some(({ type, status: holds }) => type === 'Ready' && holds === 'True');
+    isConditionTrue(status, 'Ready');
   return mayEvict && !isAtRest;
 }

@@ -30,7 +30,7 @@ export interface ClusterFacts {
   agent: AgentSource | Fault;
   /** OpenKruise is installed, and has no SidecarSet of the name that the set gives. */
   sidecarSetIsMissing: boolean;
-  /** The other sets of the namespace. */
+  /** The other sets of the namespace. Those that fail `isRival` may be left out. */
   others: readonly { set: ConfigMapSet; agent: AgentSource | Fault }[];
 }
 
@@ -62,6 +62,17 @@ export function validateInCluster(set: ConfigMapSet, facts: ClusterFacts): Revie
   return review;
 }
 
+/** Whether another set of the namespace is known to serve some of the same pods. */
+export function isRival(other: ConfigMapSet, set: ConfigMapSet, pods: readonly Member[]): boolean {
+  if (other.metadata.name === set.metadata.name || other.metadata.deletionTimestamp) return false;
+  const [ours, its] = [set.spec.selector, other.spec.selector];
+  return (
+    implies(ours, its) ||
+    implies(its, ours) ||
+    pods.some(({ pod }) => isLive(pod) && matchesSelector(its, pod.metadata.labels))
+  );
+}
+
 function reviewAgent(
   set: ConfigMapSet,
   { agent, others, pods, settings, sidecarSetIsMissing }: ClusterFacts,
@@ -72,12 +83,7 @@ function reviewAgent(
   review.fault(`${SIDECAR_PATH}.sidecarSetRef.name`, sidecarSetIsMissing && missing);
 
   for (const { set: other, agent: theirs } of others) {
-    const [ours, its] = [set.spec.selector, other.spec.selector];
-    const sharesPods =
-      implies(ours, its) ||
-      implies(its, ours) ||
-      pods.some(({ pod }) => isLive(pod) && matchesSelector(its, pod.metadata.labels));
-    if (other.metadata.deletionTimestamp || !sharesPods) continue;
+    if (!isRival(other, set, pods)) continue;
     const rival = `ConfigMapSet ${other.metadata.name}, which selects the same pods`;
     set.spec.containers?.forEach((mount, index) => {
       const clash = other.spec.containers?.find((each) => mountsClash(mount, each));

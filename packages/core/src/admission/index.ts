@@ -1,5 +1,5 @@
 export { describeFaults, type Fault } from '../fault.ts';
-export { validateInCluster, type ClusterFacts } from './cluster-rules.ts';
+export { isRival, validateInCluster, type ClusterFacts } from './cluster-rules.ts';
 export { isAllowedUrl } from './gate-hosts.ts';
 export { inject, type Injection, type Injected } from './inject.ts';
 export type { Review } from './review.ts';
