@@ -398,15 +398,12 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
-      '@mswjs/interceptors':
-        specifier: 'catalog:'
-        version: 0.45.15
       '@types/node':
         specifier: 'catalog:'
         version: 24.19.5
-      msw:
+      fast-check:
         specifier: 'catalog:'
-        version: 3.0.13(@types/node@24.19.5)(typescript@7.1.2)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1))
+        version: 5.0.1
 
   packages/api:
     dependencies:
@@ -518,9 +515,6 @@ importers:
       '@configmapset/protocol':
         specifier: workspace:*
         version: link:../packages/protocol
-      '@kubernetes/client-node':
-        specifier: 'catalog:'
-        version: 2.0.2(bare-buffer@3.7.4)
       '@types/node':
         specifier: 'catalog:'
         version: 24.19.5

@@ -41,7 +41,7 @@ agent:
     repository: configmapset-agent
     tag: ''
     digest: ''
-  # Added to each injected pod, so they must exist in its namespace.
+  # Added to each pod that gets this image, so they must exist in its namespace.
   imagePullSecrets: []
   resources:
     requests: {cpu: 5m, memory: 32Mi}

@@ -57,7 +57,7 @@ const controller = z.strictObject({
 
 const agent = z.strictObject({
   image,
-  imagePullSecrets: pullSecrets('Added to each injected pod, so the Secrets must exist in its namespace.'),
+  imagePullSecrets: pullSecrets('Added to each pod that gets this image, so the Secrets must exist in its namespace.'),
   resources: resources('Requests and limits, where a set gives none.'),
   configMapName: text("The default for sidecar type custom: a ConfigMap in the release's namespace."),
   sidecarSetRef: reference('The default for sidecar type sidecarset: {name, containerName}.', [

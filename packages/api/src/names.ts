@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto';
 const OURS = 'configmapset.kruise.io/';
 const LABEL_LENGTH = 63;
 const SUBDOMAIN_LENGTH = 253;
+const SUBDOMAIN = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/;
 
 /** On a pod: `"true"`, or `"optional"` to be admitted where no set matches. */
 export const ENABLED_ANNOTATION = 'apps.kruise.io/configmapset-enabled';
@@ -38,6 +39,11 @@ export interface PodKeys {
   currentRevision: string;
   updateCustomVersion: string;
   currentCustomVersion: string;
+}
+
+/** Whether a set or a ConfigMap may have this name. */
+export function isObjectName(name: string): boolean {
+  return name.length <= SUBDOMAIN_LENGTH && SUBDOMAIN.test(name);
 }
 
 export function podKeys(set: string): PodKeys {

@@ -4,6 +4,7 @@ export * from './client.ts';
 export type { List, ListOptions, WatchEvent, WatchOptions } from './collections.ts';
 export * from './event-recorder.ts';
 export * from './informer.ts';
+export * from './key.ts';
 export * from './leader-election.ts';
 export type { Log } from './log.ts';
 export type { ChangeHandler } from './object-cache.ts';

@@ -1,3 +1,4 @@
+import { keyOf } from './key.ts';
 import type { KubeObject } from './objects.ts';
 import { matchesSelector, type Selector, selectorToString } from './selector.ts';
 
@@ -25,7 +26,7 @@ export type ChangeHandler<T> = (before: T | undefined, after: T | undefined) => 
 type Scope = Omit<Snapshot<never>, 'sightings'>;
 
 /** The API server writes a resourceVersion as a decimal number of any length, which grows with each write. */
-export function isNewer(version: string, other: string): boolean {
+function isNewer(version: string, other: string): boolean {
   return version.length === other.length ? version > other : version.length > other.length;
 }
 
@@ -152,8 +153,4 @@ export class ObjectCache<T extends KubeObject> {
     }
     return false;
   }
-}
-
-function keyOf({ namespace, name }: { namespace: string; name: string }): string {
-  return `${namespace}/${name}`;
 }

@@ -1,5 +1,6 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { matchesSelector, selectorToString } from './selector.ts';
+import { coveringSelector, matchesSelector, selectorToString } from './selector.ts';
 
 const requires = (key, operator, values) => ({ matchExpressions: [{ key, operator, values }] });
 
@@ -23,4 +24,26 @@ test.each([
 test('an unknown operator matches nothing and cannot be spelt', () => {
   expect(matchesSelector(requires('app', 'Like'), { app: 'web' })).toBe(false);
   expect(() => selectorToString(requires('app', 'Like'))).toThrow('operator "Like"');
+});
+
+test('a covering selector keeps the labels that all require', () => {
+  const selectors = [{ app: 'web', tier: 'front' }, { app: 'db' }, { app: 'web' }].map((matchLabels) => ({
+    matchLabels,
+  }));
+  expect(selectorToString(coveringSelector(selectors))).toBe('app in (web,db)');
+});
+
+test('a covering selector misses nothing that one of its selectors matches', async () => {
+  const [key, value] = [fc.constantFrom('app', 'tier', 'constructor'), fc.constantFrom('a', 'b', '')];
+  const labels = fc.dictionary(key, value);
+  const operator = fc.constantFrom('In', 'NotIn', 'Exists', 'DoesNotExist');
+  const matchExpressions = fc.array(fc.record({ key, operator, values: fc.array(value) }), { maxLength: 1 });
+  const selectors = fc.array(fc.record({ matchLabels: labels, matchExpressions }), { minLength: 1, maxLength: 3 });
+  await fc.assert(
+    fc.property(selectors, labels, (given, pod) => {
+      fc.pre(given.some((selector) => matchesSelector(selector, pod)));
+      expect(matchesSelector(coveringSelector(given), pod)).toBe(true);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });

@@ -20,6 +20,17 @@ export function matchesSelector(selector: Selector, labels: Labels = {}): boolea
   );
 }
 
+/** Selects at least what any of these does. Of several, it keeps only the labels that all of them require. */
+export function coveringSelector(selectors: readonly Selector[]): Selector {
+  const [first = {}, ...rest] = selectors;
+  if (rest.length === 0) return first;
+  const matchExpressions = Object.keys(first.matchLabels ?? {}).flatMap((key) => {
+    const values = selectors.map(({ matchLabels = {} }) => (Object.hasOwn(matchLabels, key) && matchLabels[key]) || '');
+    return values.includes('') ? [] : [{ key, operator: 'In', values: [...new Set(values)] }];
+  });
+  return { matchExpressions };
+}
+
 /** The form that `kubectl -l` and the `labelSelector` parameter take. */
 export function selectorToString(selector: Selector): string {
   return [

@@ -27,6 +27,21 @@ test('a burst for one key is one run, and news during a run is one more after it
   expect(runs).toEqual(['a@0', 'b@50', 'a@100']);
 });
 
+test('the lag is the wait of the next key in line, and not that of a key that waits for itself', async () => {
+  const { queue } = queueOf(() => pause(1000), { concurrency: 1 });
+  queue.add('a');
+  await vi.advanceTimersByTimeAsync(100);
+  queue.add('a');
+  await vi.advanceTimersByTimeAsync(100);
+  expect(queue.lagMs).toBe(0);
+
+  queue.add('b');
+  await vi.advanceTimersByTimeAsync(300);
+  expect(queue.lagMs).toBe(300);
+  await vi.runAllTimersAsync();
+  expect(queue.lagMs).toBe(0);
+});
+
 test('no more keys run than the concurrency allows, and the hooks tell of the wait', async () => {
   const [onDepth, onDone] = [vi.fn(), vi.fn()];
   const { queue, runs } = queueOf(() => pause(100), { concurrency: 2, onDepth, onDone });

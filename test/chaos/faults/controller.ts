@@ -87,7 +87,7 @@ export async function rotateToken(scene: Scene): Promise<void> {
 }
 
 /** Throws unless the Deployment has all its replicas, and each is Ready. */
-export async function readyReplicas(client: KubeClient): Promise<Pod[]> {
+async function readyReplicas(client: KubeClient): Promise<Pod[]> {
   const wanted = (await client.get(resources.deployments, release))?.spec?.replicas;
   const ready = (await controllerPods(client)).filter(isReady);
   if (ready.length === wanted) return ready;

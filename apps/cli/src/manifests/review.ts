@@ -1,9 +1,8 @@
-import { API_VERSION, KIND, specSchema, type ConfigMapSet } from '@configmapset/api';
+import { API_VERSION, isObjectName, KIND, specSchema, type ConfigMapSet } from '@configmapset/api';
 import { validateSpec, type Fault } from '@configmapset/core/admission';
 import { resolveContent, type Content, type Source } from '@configmapset/core/content';
 import type { Manifest } from './read.ts';
 
-const SUBDOMAIN = /^(?=.{1,253}$)[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/;
 /** Below these, null is a value. Elsewhere the API server drops it. */
 const OPEN_FIELDS = ['structuredData', 'schema', 'defaults', 'enforced'];
 
@@ -16,7 +15,7 @@ export function parseSet(object: Manifest['object'], defaultNamespace: string): 
   const faults: Fault[] = [];
   const { name } = object.metadata ?? {};
   if (object.apiVersion !== API_VERSION) faults.push({ path: 'apiVersion', message: `must be ${API_VERSION}` });
-  if (typeof name !== 'string' || !SUBDOMAIN.test(name)) {
+  if (typeof name !== 'string' || !isObjectName(name)) {
     faults.push({ path: 'metadata.name', message: "must be up to 253 lower-case letters, digits, '-' or '.'" });
   }
   for (const key of Object.keys(object)) {

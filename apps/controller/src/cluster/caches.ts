@@ -70,7 +70,3 @@ function withoutBookkeeping<T extends { metadata: Metadata }>(object: T): T {
   const { [LAST_APPLIED]: _lastApplied, ...annotations } = all ?? {};
   return { ...object, metadata: { ...metadata, annotations } };
 }
-
-export function keyOf({ namespace, name }: { namespace?: string | undefined; name: string }): string {
-  return `${namespace}/${name}`;
-}

@@ -1,8 +1,7 @@
 import type { ConfigMapSet } from '@configmapset/api';
 import { historyOf, owningSet, type StoredRevision } from '@configmapset/core/revisions';
 import { ownerOf } from '@configmapset/core/rollout';
-import type { ControllerRevision, Informer } from '@configmapset/kube';
-import { keyOf } from './caches.ts';
+import { keyOf, type ControllerRevision, type Informer } from '@configmapset/kube';
 
 /** The cached revisions, by set. */
 export class Histories {

@@ -1,3 +1,4 @@
+import { selectorToString } from '@configmapset/kube';
 import { expect, test, vi } from 'vitest';
 import { LiveReads } from './live-reads.ts';
 
@@ -6,7 +7,7 @@ const app = (name) => ({ matchLabels: { app: name } });
 function slowLists() {
   const lists = [];
   const refresh = (namespace, selector) => {
-    lists.push({ namespace, selector, ...Promise.withResolvers() });
+    lists.push({ namespace, selector: selectorToString(selector), ...Promise.withResolvers() });
     return lists.at(-1).promise;
   };
   return {
@@ -16,12 +17,12 @@ function slowLists() {
   };
 }
 
-test('those who ask during a list do not take it for theirs, and share one list of the namespace', async () => {
+test('those who ask during a list do not take it for theirs, and share the next', async () => {
   const { reads, lists, begun } = slowLists();
   const first = reads.refresh('shop', app('first'));
   await begun(1);
   const done = vi.fn();
-  const later = Array.from({ length: 100 }, (_, index) => reads.refresh('shop', app(`${index}`)).then(done));
+  const later = Array.from({ length: 4 }, (_, index) => reads.refresh('shop', app(`${index}`)).then(done));
 
   lists[0].resolve();
   await first;
@@ -29,7 +30,30 @@ test('those who ask during a list do not take it for theirs, and share one list 
   expect(done).not.toHaveBeenCalled();
   lists[1].resolve();
   await Promise.all(later);
-  expect(lists.map(({ selector }) => selector)).toEqual([app('first'), undefined]);
+  expect(lists.map(({ selector }) => selector)).toEqual(['app=first', 'app in (0,1,2,3)']);
+});
+
+test('selectors that would not fit a URL together give a list of the namespace', async () => {
+  const { reads, lists, begun } = slowLists();
+  for (let index = 0; index < 1000; index++) void reads.refresh('shop', app(`app-${index}`));
+
+  await begun(1);
+  expect(lists[0].selector).toBe('');
+});
+
+test.each([
+  ['its patience runs out', 'app in (a,b)', (_reads, patienceMs) => patienceMs.mockReturnValue(0)],
+  ['a caller with none comes', 'app in (a,b,c)', (reads) => void reads.refresh('shop', app('c'))],
+])('a list waits for more callers until %s', async (_when, selector, hurry) => {
+  const { reads, lists, begun } = slowLists();
+  const patienceMs = vi.fn(() => Infinity);
+  void reads.refresh('shop', app('a'), patienceMs);
+  await vi.waitFor(() => expect(patienceMs.mock.calls.length).toBeGreaterThan(1));
+  void reads.refresh('shop', app('b'), () => Infinity);
+  hurry(reads, patienceMs);
+
+  await begun(1);
+  expect(lists[0].selector).toBe(selector);
 });
 
 test('a slow namespace holds up no other, and a failed list does not fail the next', async () => {

@@ -1,18 +1,31 @@
-import type { CallOptions, Informer, KubeObject, Selector } from '@configmapset/kube';
+import {
+  coveringSelector,
+  pause,
+  selectorToString,
+  type CallOptions,
+  type Informer,
+  type KubeObject,
+  type Selector,
+} from '@configmapset/kube';
 
-/** With more callers than this, one list of the whole namespace is cheaper than one for each. */
-const MAX_SELECTORS = 3;
+/** A longer one might not fit the 8 KiB that proxies allow a URL, so the whole namespace is listed. */
+const MAX_SELECTOR_LENGTH = 4000;
+const POLL_MS = 20;
+
+interface Caller {
+  selector: Selector;
+  patienceMs: () => number;
+}
 
 interface Read {
-  /** Undefined stands for the whole namespace. */
-  selectors: (Selector | undefined)[];
+  callers: Caller[];
   hasBegun: boolean;
   done: Promise<void>;
 }
 
 /**
  * Brings a cache up to the present. The API server may read a whole namespace to answer any list, whatever its
- * selector, so a namespace has one read at a time, and all who ask meanwhile share the next.
+ * selector, so a namespace has one list at a time, and all who ask meanwhile share the next.
  */
 export class LiveReads<T extends KubeObject> {
   readonly #informer: Pick<Informer<T>, 'refresh'>;
@@ -25,16 +38,20 @@ export class LiveReads<T extends KubeObject> {
     this.#options = options;
   }
 
-  /** Resolves after a list that began after this call. */
-  refresh(namespace: string, selector?: Selector): Promise<void> {
+  /**
+   * Resolves after a list that began after this call.
+   * @param patienceMs how long the list may wait for more callers. It is asked again as time passes.
+   */
+  refresh(namespace: string, selector: Selector = {}, patienceMs = (): number => 0): Promise<void> {
     const last = this.#reads.get(namespace);
     if (last && !last.hasBegun) {
-      last.selectors.push(selector);
+      last.callers.push({ selector, patienceMs });
       return last.done;
     }
-    const begin = (): Promise<void> => this.#list(namespace, read);
+    const askedAt = performance.now();
+    const begin = (): Promise<void> => this.#list(namespace, read, askedAt);
     const read: Read = {
-      selectors: [selector],
+      callers: [{ selector, patienceMs }],
       hasBegun: false,
       done: (last?.done ?? Promise.resolve()).then(begin, begin),
     };
@@ -42,13 +59,13 @@ export class LiveReads<T extends KubeObject> {
     return read.done;
   }
 
-  async #list(namespace: string, read: Read): Promise<void> {
+  async #list(namespace: string, read: Read, askedAt: number): Promise<void> {
+    while (read.callers.every(({ patienceMs }) => performance.now() - askedAt < patienceMs())) await pause(POLL_MS);
     read.hasBegun = true;
-    const isWhole = read.selectors.length > MAX_SELECTORS || read.selectors.includes(undefined);
     try {
-      for (const selector of isWhole ? [undefined] : read.selectors) {
-        await this.#informer.refresh(namespace, selector, this.#options);
-      }
+      const shared = coveringSelector(read.callers.map(({ selector }) => selector));
+      const fits = selectorToString(shared).length <= MAX_SELECTOR_LENGTH;
+      await this.#informer.refresh(namespace, fits ? shared : {}, this.#options);
     } finally {
       if (this.#reads.get(namespace) === read) this.#reads.delete(namespace);
     }

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConfigMapSet } from '@configmapset/api';
 import { agentsOf, memberOf, type Member } from '@configmapset/core/rollout';
-import { matchesSelector, type Pod } from '@configmapset/kube';
-import { keyOf, type Caches } from './caches.ts';
+import { keyOf, matchesSelector, type Pod } from '@configmapset/kube';
+import type { Caches } from './caches.ts';
 import type { SetIndex } from './set-index.ts';
 
 /** One set's pods by name. A member is worked out when it is first asked for. */
@@ -28,7 +28,7 @@ export class Membership {
     caches.sets.onChange((before, after) => {
       // A selector cannot change, so only a set's coming and going matters.
       if (before?.metadata.uid === after?.metadata.uid) return;
-      if (before) this.#rosters.delete(keyOf(before.metadata));
+      if (before) this.#dismiss(before);
       if (after) this.#enrol(after);
     });
   }
@@ -57,10 +57,15 @@ export class Membership {
 
   #enrol(set: ConfigMapSet): void {
     const key = keyOf(set.metadata);
-    for (const pod of this.#caches.pods.list(set.metadata.namespace)) this.#setsOf.get(pod)?.delete(key);
     const roster = this.#rosterOf(set);
     for (const { pod } of roster.values()) this.#setsOf.set(pod, (this.#setsOf.get(pod) ?? new Set()).add(key));
     this.#rosters.set(key, roster);
+  }
+
+  #dismiss(set: ConfigMapSet): void {
+    const key = keyOf(set.metadata);
+    for (const { pod } of this.#rosters.get(key)?.values() ?? []) this.#setsOf.get(pod)?.delete(key);
+    this.#rosters.delete(key);
   }
 
   #podChanged(before: Pod | undefined, after: Pod | undefined): void {

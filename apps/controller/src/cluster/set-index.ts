@@ -1,6 +1,5 @@
 import type { ConfigMapSet } from '@configmapset/api';
-import { matchesSelector, type Informer } from '@configmapset/kube';
-import { keyOf } from './caches.ts';
+import { keyOf, matchesSelector, type Informer } from '@configmapset/kube';
 
 type Labels = Record<string, string>;
 
@@ -26,9 +25,11 @@ export class SetIndex {
     });
   }
 
+  /** In order of name, so that every replica injects alike. */
   selecting(namespace: string, labels: Labels = {}): ConfigMapSet[] {
     return [namespace, ...filesOf(namespace, labels)]
       .flatMap((file) => [...(this.#files.get(file) ?? [])])
+      .sort()
       .flatMap((name) => this.#sets.get(namespace, name) ?? [])
       .filter(({ spec }) => matchesSelector(spec.selector, labels));
   }

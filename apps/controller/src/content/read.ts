@@ -1,7 +1,6 @@
 import type { ConfigMapSet } from '@configmapset/api';
 import { sourcesOf, type Content, type Source } from '@configmapset/core/content';
-import { resources, type CallOptions } from '@configmapset/kube';
-import { keyOf } from '../cluster/caches.ts';
+import { keyOf, resources, type CallOptions } from '@configmapset/kube';
 import type { Context } from '../context.ts';
 
 /** As in `status.observedSources`. */

@@ -7,7 +7,7 @@ import { isPolicyRefusal } from './refusal.ts';
 import type { Waker } from './waker.ts';
 
 /** Half of the client's connections, so that one large set leaves room for the others. */
-const WRITE_CONCURRENCY = 16;
+export const WRITE_CONCURRENCY = 16;
 const RETRY_MS = 2000;
 
 /** The API server has said no for one pod, and will be asked again at `retryAt`. */

@@ -16,7 +16,7 @@ async function reconcilerOn(answer) {
     caches: { sets: { record } },
     livePods: new LiveReads(new Informer(client, resources.pods)),
   };
-  const reconciler = new Reconciler(set, context, { after, now });
+  const reconciler = new Reconciler(set, context, { after, now, lagMs: () => 0 });
   // The first pass only starts to catch up, and the set is woken when that is done.
   await reconciler.reconcile(set);
   await vi.waitFor(() => expect(now).toHaveBeenCalled(), { timeout: 4000 });

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
-import { isApiError, WorkQueue } from '@configmapset/kube';
-import { keyOf } from '../cluster/caches.ts';
+import { isApiError, keyOf, WorkQueue } from '@configmapset/kube';
 import type { Context } from '../context.ts';
 import { Reconciler } from './reconciler.ts';
 import { followChanges } from './watches.ts';
@@ -25,7 +24,10 @@ export async function runSets(context: Context, term: AbortSignal): Promise<void
     }
     if (!set) return;
     reconciler ??= new Reconciler(set, context, {
- now: () => queue.add(key), after: (ms) => queue.addAfter(key, ms), lagMs: () => queue.lagMs });
+      now: () => queue.add(key),
+      after: (ms) => queue.addAfter(key, ms),
+      lagMs: () => queue.lagMs,
+    });
     reconcilers.set(key, reconciler);
     await reconciler.reconcile(set);
   }

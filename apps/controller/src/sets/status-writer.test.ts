@@ -10,7 +10,7 @@ const stored = (_request, index) => Response.json({ metadata: { ...first.metadat
 beforeEach(() => void vi.spyOn(performance, 'now').mockReturnValue(0));
 afterEach(() => vi.restoreAllMocks());
 
-async function writerOn(answer) {
+async function writerOn(answer, lagMs = 0) {
   const { client, requests } = await mockApi(answer);
   const [record, event, after] = [vi.fn(), vi.fn(), vi.fn()];
   const context = {
@@ -20,7 +20,7 @@ async function writerOn(answer) {
     metrics: createMetrics(),
     log: { info() {} },
   };
-  return { writer: new StatusWriter(context, { after }), requests, record, event, after };
+  return { writer: new StatusWriter(context, { after, lagMs: () => lagMs }), requests, record, event, after };
 }
 
 test('an unchanged status is not written', async () => {
@@ -41,6 +41,21 @@ test('counts are merged for a while after a write, and the memory of the rollout
     ['2', 4],
   ]);
   expect(after).toHaveBeenCalledOnce();
+});
+
+test.each([
+  [0, 250],
+  [500, 5000],
+  [60_000, 30_000],
+])('while sets wait %i ms for a pass, counts are written %i ms apart', async (lagMs, apartMs) => {
+  const { writer, requests, after } = await writerOn(stored, lagMs);
+  const second = await writer.write(first, { replicas: 2 }, []);
+  await writer.write(second, { replicas: 3 }, []);
+  expect(after).toHaveBeenCalledExactlyOnceWith(apartMs);
+
+  performance.now.mockReturnValue(apartMs);
+  await writer.write(second, { replicas: 3 }, []);
+  expect(requests).toHaveLength(2);
 });
 
 test('a status that lost a race is neither cached nor announced', async () => {

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hubNames, isConditionTrue, type ConfigMapSet } from '@configmapset/api';
 import { sourcesOf } from '@configmapset/core/content';
-import type { KubeObject } from '@configmapset/kube';
-import { keyOf } from '../cluster/caches.ts';
+import { keyOf, type KubeObject } from '@configmapset/kube';
 import { setKeyOf } from '../cluster/history.ts';
 import type { Context } from '../context.ts';
 
@@ -43,8 +42,7 @@ export function followChanges({ caches, membership, settings }: Context, wake: (
     caches.disruptionBudgets.onChange((before, after) => {
       const { namespace } = either(before, after).metadata;
       for (const { metadata, status } of caches.sets.list(namespace)) {
-        if (!isConditionTrue(status, 'Ready'))
-          wake(keyOf(metadata));
+        if (!isConditionTrue(status, 'Ready')) wake(keyOf(metadata));
       }
     }),
     caches.nodes.onChange((before, after) => {

@@ -1,3 +1,3 @@
-export { type TriggerContext, type TriggerSettings, triggerSettingsSchema } from './context.ts';
-export { createTriggerMetrics, type TriggerMetrics } from './metrics.ts';
+export { triggerSettingsSchema } from './context.ts';
+export { createTriggerMetrics } from './metrics.ts';
 export { runTriggers } from './run.ts';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { concerns, Pacer, trimWorkload, type Workload, type WorkloadObject } from '@configmapset/core/triggers';
-import { Informer, type KubeObject, resources, type Secret, WorkQueue } from '@configmapset/kube';
+import { Informer, keyOf, resources, WorkQueue, type KubeObject, type Secret } from '@configmapset/kube';
 import type { TriggerContext } from './context.ts';
 import { WORKLOAD_KINDS } from './kinds.ts';
 import { Reconciler, type Surroundings } from './reconciler.ts';
@@ -64,11 +64,11 @@ async function followKind(around: Surroundings, ended: Promise<unknown>): Promis
   informer.onChange((before, after) => {
     const workload = after ?? before;
     if (!workload) return;
-    if (before && after) reconcilers.get(keyOf(workload))?.witness(before, after);
-    queue.add(keyOf(workload));
+    if (before && after) reconcilers.get(keyOf(workload.metadata))?.witness(before, after);
+    queue.add(keyOf(workload.metadata));
   });
   const unsubscribe = sources.onChange((namespace, id) => {
-    for (const workload of informer.list(namespace)) if (concerns(workload, id)) queue.add(keyOf(workload));
+    for (const workload of informer.list(namespace)) if (concerns(workload, id)) queue.add(keyOf(workload.metadata));
   });
   informer.start();
 
@@ -76,8 +76,4 @@ async function followKind(around: Surroundings, ended: Promise<unknown>): Promis
   unsubscribe();
   await Promise.all([queue.stop(), informer.stop()]);
   for (const reconciler of reconcilers.values()) reconciler.close();
-}
-
-function keyOf({ metadata }: Workload): string {
-  return `${metadata.namespace}/${metadata.name}`;
 }

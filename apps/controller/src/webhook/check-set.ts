@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { KIND, SET_KEY, setLabelValue, type ConfigMapSet } from '@configmapset/api';
-import { describeFaults, isRival, sidecarSetRefOf, validateInCluster, validateSpec } from '@configmapset/core/admission';
+import {
+  describeFaults,
+  isRival,
+  sidecarSetRefOf,
+  validateInCluster,
+  validateSpec,
+} from '@configmapset/core/admission';
 import { hasSameContent } from '@configmapset/core/content';
 import { readContent } from '../content/read.ts';
 import type { Context } from '../context.ts';

@@ -56,7 +56,6 @@ export function checkPod({ object }: AdmissionRequest): Verdict {
 }
 
 function noRevision({ metadata, status }: ConfigMapSet): string {
-  const cause =
-    findCondition(status, 'Ready')?.message ?? 'the controller has not seen it yet';
+  const cause = findCondition(status, 'Ready')?.message ?? 'the controller has not seen it yet';
   return `ConfigMapSet ${metadata.name} has no revision to start the pod on: ${cause}`;
 }

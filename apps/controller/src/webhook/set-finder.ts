@@ -47,8 +47,6 @@ function mayBeStale({ metadata, spec, status }: ConfigMapSet): boolean {
   if (Date.now() - Date.parse(metadata.creationTimestamp ?? '') < YOUNG_MS) return true;
   // A pod may have been evicted this instant, and its successor must wait for the controller to give it a target.
   const mayEvict = ['ReStart', 'Recreate'].includes(spec.effectPolicy.type) || status.rollout?.failure !== undefined;
-  const isAtRest =
-    status.observedGeneration === metadata.generation &&
-    isConditionTrue(status, 'Ready');
+  const isAtRest = status.observedGeneration === metadata.generation && isConditionTrue(status, 'Ready');
   return mayEvict && !isAtRest;
 }

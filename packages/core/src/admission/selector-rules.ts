@@ -40,6 +40,11 @@ export function reviewSelector(selector: Selector, review: Review): void {
 
 /** Whether every pod that `narrow` selects is certain to be selected by `wide`. */
 export function implies(narrow: Selector, wide: Selector): boolean {
+  // Nearly all pairs of sets differ in the value of a label, and a namespace may have thousands.
+  for (const key in wide.matchLabels) {
+    const value = narrow.matchLabels?.[key];
+    if (typeof value === 'string' && value !== wide.matchLabels[key]) return false;
+  }
   const given = requirementsOf(narrow);
   return requirementsOf(wide).every((wanted) => given.some((have) => have.key === wanted.key && entails(have, wanted)));
 }

@@ -1,10 +1,8 @@
-import type { ConfigMapRef, ConfigMapSet } from '@configmapset/api';
+import { isObjectName, type ConfigMapRef, type ConfigMapSet } from '@configmapset/api';
 import type { ContentInput, Source } from './content.ts';
 import type { Findings } from './findings.ts';
 
 type Scope = Pick<ContentInput, 'namespace' | 'controlPlaneNamespace'>;
-
-const SUBDOMAIN = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/;
 
 /** Each ConfigMap that the content refers to and may read, once. */
 export function sourcesOf(set: ConfigMapSet, controlPlaneNamespace: string): { namespace: string; name: string }[] {
@@ -45,7 +43,7 @@ function namespaceOf(ref: ConfigMapRef, scope: Scope): string {
 }
 
 function refFault(ref: ConfigMapRef, scope: Scope): { field: string; message: string } | undefined {
-  if (ref.name.length > 253 || !SUBDOMAIN.test(ref.name)) {
+  if (!isObjectName(ref.name)) {
     return { field: 'name', message: "must be a ConfigMap's name: up to 253 lower-case letters, digits, '-' or '.'" };
   }
   if ([scope.namespace, scope.controlPlaneNamespace].includes(namespaceOf(ref, scope))) return undefined;
