@@ -34,6 +34,22 @@ test('a watch holds up no call, and a backlog holds up no urgent call', async ()
   await stuck;
 });
 
+test('no backlog of urgent calls holds up the Lease', async () => {
+  let stuckCalls = 0;
+  const server = await listen((request, response) => {
+    if (request.url.includes('/leases/')) response.end('{"kind":"Lease"}');
+    else stuckCalls++;
+  });
+  const client = clientFor(server);
+  const controller = new AbortController();
+  const options = { urgent: true, signal: controller.signal };
+  const stuck = Promise.allSettled(Array.from({ length: 20 }, () => client.get(pods, web, options)));
+  await expect.poll(() => stuckCalls).toBeGreaterThan(0);
+  expect(await client.get(resources.leases, web, options)).toEqual({ kind: 'Lease' });
+  controller.abort();
+  await stuck;
+});
+
 test('the guard is asked after the wait for a connection, and the calls behind go on', async () => {
   let leading = true;
   const methods = [];

@@ -4,7 +4,7 @@ import type { KubeConfig } from '@kubernetes/client-node';
 import { withoutCachedTokens } from './kubeconfig.ts';
 
 /** Each lane has its own connections, so that neither watches nor a backlog of calls can hold up the others. */
-export type Lane = 'ordinary' | 'urgent' | 'watch';
+export type Lane = 'ordinary' | 'urgent' | 'lease' | 'watch';
 
 type Agents = Record<Lane, http.Agent>;
 
@@ -74,7 +74,12 @@ export class ConnectionPool {
         new Agent({ ...shared, ...(servername && { servername }), maxSockets });
       this.#current = {
         tlsIdentity,
-        agents: { ordinary: agent(this.#maxConnections), urgent: agent(URGENT_CONNECTIONS), watch: agent(Infinity) },
+        agents: {
+          ordinary: agent(this.#maxConnections),
+          urgent: agent(URGENT_CONNECTIONS),
+          lease: agent(URGENT_CONNECTIONS),
+          watch: agent(Infinity),
+        },
       };
     }
     return options;

@@ -93,7 +93,7 @@ export class LeaderElection {
 
   async #campaign(): Promise<void> {
     const { namespace, name, identity } = this.#options;
-    const call = { urgent: true, timeoutMs: this.#renewDeadlineMs / 3, signal: this.#stopping.signal };
+    const call = { timeoutMs: this.#renewDeadlineMs / 3, signal: this.#stopping.signal };
     const lease = await this.#read(call);
     if (this.#heldByAnother()) return this.#endTerm('another process holds the Lease');
 
@@ -167,7 +167,7 @@ export class LeaderElection {
 
   async #release(): Promise<void> {
     const { identity, name, log } = this.#options;
-    const call = { urgent: true, timeoutMs: RELEASE_TIMEOUT_MS };
+    const call = { timeoutMs: RELEASE_TIMEOUT_MS };
     // A second try is for a renewal of our own that was cancelled but landed between the read and the write.
     for (const lastTry of [false, true]) {
       try {

@@ -1,6 +1,6 @@
 import { ApiError, isApiError } from './api-error.ts';
 import { backoffMs, pause } from './backoff.ts';
-import type { ConnectionPool } from './connection-pool.ts';
+import type { ConnectionPool, Lane } from './connection-pool.ts';
 import { type ApiRequest, exchange } from './exchange.ts';
 
 export interface CallOptions {
@@ -148,7 +148,7 @@ export class Transport {
       },
       body,
       description: describe(call),
-      lane: call.verb === 'watch' ? 'watch' : call.urgent ? 'urgent' : 'ordinary',
+      lane: laneOf(call),
       timeoutMs,
       signal: call.signal,
       guard: this.options.guard,
@@ -156,6 +156,13 @@ export class Transport {
       onData,
     };
   }
+}
+
+/** Urgent calls can pile up too, and a renewal that waited behind them would end a term when there is most to do. */
+function laneOf({ verb, resource, urgent }: Call): Lane {
+  if (verb === 'watch') return 'watch';
+  if (resource === 'leases') return 'lease';
+  return urgent ? 'urgent' : 'ordinary';
 }
 
 /** A write is repeated only where the server turned it away without looking at it. */
