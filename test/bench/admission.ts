@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { startSimulatedCluster, type ControllerProcess } from '../simulated/index.ts';
 import { busyboxPod } from '../support/manifests.ts';
 import { configMapSet } from '../support/sets.ts';
-import { duration, median, percentile, timed, type Result } from './figures.ts';
+import { median, spread, timed, type Result } from './figures.ts';
 
 const PODS = 1000;
 const CONCURRENCY = 16;
@@ -33,8 +33,6 @@ export async function admission(): Promise<Result> {
   const injected = await burst('app', true);
   const handlerP99Ms = await bucketOfP99(controller);
 
-  const spread = (samples: number[]): string =>
-    `p50 ${duration(median(samples))}, p99 ${duration(percentile(samples, 99))}`;
   return {
     figures: { handlerP99Ms, injectedP50Ms: median(injected), plainP50Ms: median(plain) },
     rows: [

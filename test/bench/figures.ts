@@ -31,6 +31,10 @@ export function duration(ms: number): string {
   return Math.abs(ms) < 1000 ? `${round(ms)} ms` : `${round(ms / 1000)} s`;
 }
 
+export function spread(samplesMs: readonly number[]): string {
+  return `p50 ${duration(median(samplesMs))}, p99 ${duration(percentile(samplesMs, 99))}`;
+}
+
 export function atMost(value: number, limit: number, unit: string): Row['target'] {
   return { text: `at most ${limit}${unit}: ${round(value)}${unit}`, met: value <= limit };
 }

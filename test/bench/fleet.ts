@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { resources, type Deployment, type KubeClient, type Service } from '@configmapset/kube';
-import { NGINX_CONFIG_DIR, nginxConfig, nginxDeployment, service } from '../support/manifests.ts';
+import { configMap, NGINX_CONFIG_DIR, nginxConfig, nginxDeployment, service } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
 import { configMapSet } from '../support/sets.ts';
 import { atLeast, atMost, duration, median, timed, type Result } from './figures.ts';
@@ -95,12 +95,7 @@ async function rolloutRestart(ns: TestNamespace, client: KubeClient, front: Serv
     spec: { volumes: [{ name: 'conf', configMap: { name: 'plain' } }] },
   });
   const strategy = { rollingUpdate: { maxUnavailable: 1, maxSurge: 0 } };
-  await ns.apply({
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata: { name: 'plain' },
-    data: { 'nginx.conf': nginxConfig('plain') },
-  });
+  await ns.apply(configMap('plain', { 'nginx.conf': nginxConfig('plain') }));
   await settled(await ns.apply({ ...plain, spec: plain.spec && { ...plain.spec, strategy } }));
 
   const run = await underTraffic(ns, front, async () => {

@@ -7,11 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { volumeNames } from '@configmapset/api';
 import { resources, type KubeClient, type Pod, type Volume } from '@configmapset/kube';
 import { eventually, nodeIp } from '../cluster/index.ts';
-import { busyboxPod } from '../support/manifests.ts';
+import { busyboxPod, configMap } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
 import { configMapSet } from '../support/sets.ts';
-import { configMap } from '../support/triggers.ts';
-import { atLeast, atMost, duration, median, percentile, type Result } from './figures.ts';
+import { atLeast, atMost, duration, median, percentile, spread, type Result } from './figures.ts';
 import { observeSets, rolledOut } from './until.ts';
 
 const SAMPLES = 100;
@@ -62,8 +61,6 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
   }
   const stock = await stockEdits;
 
-  const spread = (samples: number[]): string =>
-    `p50 ${duration(median(samples))}, p99 ${duration(percentile(samples, 99))}`;
   return {
     figures: {
       oursP50Ms: median(ours),

@@ -2,14 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { resources } from '@configmapset/kube';
 import pLimit from 'p-limit';
+import { WRITE_CONCURRENCY } from '../../apps/controller/src/sets/pod-writer.ts';
 import { eventually } from '../cluster/index.ts';
 import { SimulatedNodes, startSimulatedCluster, type ControllerProcess } from '../simulated/index.ts';
 import { configMapSet } from '../support/sets.ts';
 import { median, timed } from './figures.ts';
 import { observeSets, rolledOut } from './until.ts';
 
-/** That of the controller's writes to one set's pods. */
-const CONCURRENCY = 16;
+const RUNS = 3;
 const IDLE_SECONDS = 15;
 
 export interface Shape {
@@ -19,7 +19,7 @@ export interface Shape {
   bytes?: number;
 }
 
-/** Up to 500 pods, a time is the median of three runs. */
+/** A time is the median of three runs. */
 export interface Measured {
   ms: number;
   /** Two bare patches of each pod, with the controller stopped. */
@@ -32,7 +32,6 @@ export interface Measured {
 
 /** Changes every set of a fresh simulated cluster at once, at `maxUnavailable: 10%`. */
 export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100 }: Shape): Promise<Measured> {
-  const runs = setCount * podsPerSet <= 500 ? 3 : 1;
   await using cluster = await startSimulatedCluster();
   await using nodes = new SimulatedNodes(cluster.client);
   const controller = await cluster.startController();
@@ -40,7 +39,7 @@ export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100
   await using observer = await observeSets(cluster.client, ns.name);
   const names = Array.from({ length: setCount }, (_, index) => `app-${index}`);
   const apply = (): Promise<ReturnType<typeof configMapSet>[]> =>
-    pLimit(CONCURRENCY).map(names, (name) =>
+    pLimit(WRITE_CONCURRENCY).map(names, (name) =>
       ns.apply(
         configMapSet(name, {
           binaryData: { 'app.conf': randomBytes(bytes).toString('base64') },
@@ -64,12 +63,12 @@ export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100
   const times: number[] = [];
   await sleep(1000);
   const writesBefore = nodes.podWrites;
-  while (times.length < runs) {
+  while (times.length < RUNS) {
     times.push(await timed(async () => settle(await apply())));
     await quiet(controller);
   }
-  const writesPerPod = (nodes.podWrites - writesBefore) / runs / (setCount * podsPerSet);
-  if (nodes.agents.some(({ applied }) => applied.length !== runs + 1))
+  const writesPerPod = (nodes.podWrites - writesBefore) / RUNS / (setCount * podsPerSet);
+  if (nodes.agents.some(({ applied }) => applied.length !== RUNS + 1))
     throw new Error('An agent missed a change, or got one twice.');
   const restingAt = await writesOf(controller);
   await sleep(IDLE_SECONDS * 1000);
@@ -82,12 +81,12 @@ export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100
     trim: ({ metadata }) => metadata.name,
   });
   const floors: number[] = [];
-  while (floors.length < runs) {
+  while (floors.length < RUNS) {
     const patchTwice = async (name: string): Promise<void> => {
       for (const step of [1, 2])
         await ns.patch(resources.pods, name, { metadata: { annotations: { floor: `${floors.length}.${step}` } } });
     };
-    floors.push(await timed(() => pLimit(CONCURRENCY).map(pods, patchTwice)));
+    floors.push(await timed(() => pLimit(WRITE_CONCURRENCY).map(pods, patchTwice)));
   }
   return { ms: median(times), floorMs: median(floors), writesPerPod, peakMiB, idleWrites };
 }

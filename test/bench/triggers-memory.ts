@@ -3,8 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type KubeClient, type KubeObject, type Resource, resources } from '@configmapset/kube';
 import { eventually } from '../cluster/index.ts';
 import { type ControllerProcess, startSimulatedCluster } from '../simulated/index.ts';
+import { configMap, secret } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
-import { applyRecorded, CONFIG_MAPS, configMap, secret, SECRETS, stamps, workload } from '../support/triggers.ts';
+import { applyRecorded, CONFIG_MAPS, SECRETS, stamps, workload } from '../support/triggers.ts';
 import { atMost, type Result, round, type Row } from './figures.ts';
 
 /** Half of them ConfigMaps, half Secrets. */

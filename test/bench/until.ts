@@ -1,6 +1,5 @@
-import { configMapSets, type ConfigMapSet } from '@configmapset/api';
+import { configMapSets, isConditionTrue, type ConfigMapSet } from '@configmapset/api';
 import { Informer, type KubeClient, type KubeObject, type Resource } from '@configmapset/kube';
-import { conditionOf } from '../support/sets.ts';
 
 const LIMIT_MS = 15 * 60_000;
 
@@ -53,7 +52,7 @@ export function rolledOut(sets: Observer<ConfigMapSet>, applied: KubeObject, pod
     const { observedGeneration, updatedReplicas, availableReplicas, rollingState } = set.status ?? {};
     return (
       observedGeneration === applied.metadata.generation &&
-      conditionOf(set, 'Ready')?.status === 'True' &&
+      isConditionTrue(set.status, 'Ready') &&
       rollingState === 'rolloutSucceed' &&
       updatedReplicas === pods &&
       availableReplicas === pods

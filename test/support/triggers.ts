@@ -5,8 +5,6 @@ import { configMap, deployment, type WorkloadOptions } from './manifests.ts';
 import type { TestNamespace } from './namespace.ts';
 
 /** The sources that workloads follow. */
-export { configMap, secret } from './manifests.ts';
-
 export const AUTO = { 'trigger.k8s.io/auto': 'enabled' };
 export const CONFIG_MAPS = 'trigger.k8s.io/triggering-configMaps';
 export const SECRETS = 'trigger.k8s.io/triggering-secrets';
