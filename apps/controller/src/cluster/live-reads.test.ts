@@ -33,6 +33,15 @@ test('those who ask during a list do not take it for theirs, and share the next'
   expect(lists.map(({ selector }) => selector)).toEqual(['app=first', 'app in (0,1,2,3)']);
 });
 
+test('a few selectors with nothing in common get a list each, and spare the rest of the namespace', async () => {
+  const refresh = vi.fn();
+  const reads = new LiveReads({ refresh });
+  const tier = { matchLabels: { tier: 'front' } };
+  await Promise.all([app('web'), tier, app('web')].map((selector) => reads.refresh('shop', selector)));
+
+  expect(refresh.mock.calls.map(([, selector]) => selector)).toEqual([app('web'), tier]);
+});
+
 test('selectors that would not fit a URL together give a list of the namespace', async () => {
   const { reads, lists, begun } = slowLists();
   for (let index = 0; index < 1000; index++) void reads.refresh('shop', app(`app-${index}`));

@@ -8,7 +8,9 @@ import {
   type Selector,
 } from '@configmapset/kube';
 
-/** A longer one might not fit the 8 KiB that proxies allow a URL, so the whole namespace is listed. */
+/** With more selectors than this, one list of the whole namespace is cheaper than one for each. */
+const MAX_LISTS = 3;
+/** A longer one might not fit the 8 KiB that proxies allow a URL. */
 const MAX_SELECTOR_LENGTH = 4000;
 const POLL_MS = 20;
 
@@ -63,11 +65,18 @@ export class LiveReads<T extends KubeObject> {
     while (read.callers.every(({ patienceMs }) => performance.now() - askedAt < patienceMs())) await pause(POLL_MS);
     read.hasBegun = true;
     try {
-      const shared = coveringSelector(read.callers.map(({ selector }) => selector));
-      const fits = selectorToString(shared).length <= MAX_SELECTOR_LENGTH;
-      await this.#informer.refresh(namespace, fits ? shared : {}, this.#options);
+      for (const selector of listsFor(read.callers)) await this.#informer.refresh(namespace, selector, this.#options);
     } finally {
       if (this.#reads.get(namespace) === read) this.#reads.delete(namespace);
     }
   }
+}
+
+/** The selectors to list by: one that covers all the callers, where there is one. */
+function listsFor(callers: readonly Caller[]): Selector[] {
+  const distinct = [...new Map(callers.map(({ selector }) => [selectorToString(selector), selector])).values()];
+  const shared = coveringSelector(distinct);
+  const { length } = selectorToString(shared);
+  if (length > 0 && length <= MAX_SELECTOR_LENGTH) return [shared];
+  return distinct.length <= MAX_LISTS ? distinct : [{}];
 }

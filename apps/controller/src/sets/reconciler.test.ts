@@ -8,7 +8,7 @@ const metadata = { namespace: 'shop', name: 'web', uid: 'set', resourceVersion: 
 const set = { metadata, spec: { selector: { matchLabels: { app: 'web' } } } };
 const noPods = () => Response.json({ metadata: { resourceVersion: '9' }, items: [] });
 
-async function reconcilerOn(answer) {
+async function reconcilerOn(answer, lagMs = () => 0) {
   const { client, requests } = await mockApi(answer);
   const [record, after, now] = [vi.fn(), vi.fn(), vi.fn()];
   const context = {
@@ -16,7 +16,7 @@ async function reconcilerOn(answer) {
     caches: { sets: { record } },
     livePods: new LiveReads(new Informer(client, resources.pods)),
   };
-  const reconciler = new Reconciler(set, context, { after, now, lagMs: () => 0 });
+  const reconciler = new Reconciler(set, context, { after, now, lagMs });
   // The first pass only starts to catch up, and the set is woken when that is done.
   await reconciler.reconcile(set);
   await vi.waitFor(() => expect(now).toHaveBeenCalled(), { timeout: 4000 });
@@ -32,6 +32,15 @@ test('a new leader reads the set and its pods live before it writes anything', a
   expect(requests.filter(({ method }) => method !== 'GET')).toEqual([]);
   expect(requests.find(({ path }) => path.endsWith('/pods')).query).toMatchObject({ labelSelector: 'app=web' });
   expect(record).toHaveBeenCalledWith(newer);
+});
+
+test('a set with no revision yet does not wait out a backlog for its list', async () => {
+  const { requests } = await reconcilerOn(
+    ({ path }) => (path.endsWith('/pods') ? noPods() : Response.json(set)),
+    () => Infinity,
+  );
+
+  expect(requests.filter(({ path }) => path.endsWith('/pods'))).toHaveLength(1);
 });
 
 test('after a server error, no number of events brings the next try before Retry-After', async () => {

@@ -82,7 +82,7 @@ export class Reconciler {
 
     const next = await this.#plan(set, supplied.update, supplied, live);
     const needsLiveList = next.wantsLiveList || (!live && endsSoak(set.status?.rollout, next.status.rollout));
-    if (needsLiveList) return this.#listing.start(this.#listPods(set));
+    if (needsLiveList) return this.#listing.start(this.#catchUp(set));
 
     const status = withSources(next.status, content);
     const mustGoFirst = isMomentous(set.status, status);
@@ -120,20 +120,14 @@ export class Reconciler {
     return next;
   }
 
-  /** Enough where a write of status is to follow, which fails unless the set is as it is cached. */
-  async #listPods({ metadata, spec }: ConfigMapSet): Promise<true> {
-    // The sets that wait for a pass may need a list too.
-    await this.#context.livePods.refresh(metadata.namespace, spec.selector, () => this.#waker.lagMs());
-    return true;
-  }
-
   /** Brings the cache up to the present, for the set and its pods. */
-  async #catchUp(set: ConfigMapSet): Promise<true> {
-    const { client, caches } = this.#context;
-    const { metadata } = set;
+  async #catchUp({ metadata, spec, status }: ConfigMapSet): Promise<true> {
+    const { client, caches, livePods } = this.#context;
+    // The sets that wait for a pass may want to share the list. But pods under admission wait for a first revision.
+    const patienceMs = (): number => (status?.updateRevision ? this.#waker.lagMs() : 0);
     const [live] = await Promise.all([
       client.get(configMapSets, metadata, { metadataOnly: true }),
-      this.#listPods(set),
+      livePods.refresh(metadata.namespace, spec.selector, patienceMs),
     ]);
     if (live?.metadata.resourceVersion === metadata.resourceVersion) return true;
     const changed = live && (await client.get(configMapSets, metadata));

@@ -10,7 +10,7 @@ const stored = (_request, index) => Response.json({ metadata: { ...first.metadat
 beforeEach(() => void vi.spyOn(performance, 'now').mockReturnValue(0));
 afterEach(() => vi.restoreAllMocks());
 
-async function writerOn(answer, lagMs = 0) {
+async function writerOn(answer, lagMs = () => 0) {
   const { client, requests } = await mockApi(answer);
   const [record, event, after] = [vi.fn(), vi.fn(), vi.fn()];
   const context = {
@@ -20,7 +20,7 @@ async function writerOn(answer, lagMs = 0) {
     metrics: createMetrics(),
     log: { info() {} },
   };
-  return { writer: new StatusWriter(context, { after, lagMs: () => lagMs }), requests, record, event, after };
+  return { writer: new StatusWriter(context, { after, lagMs }), requests, record, event, after };
 }
 
 test('an unchanged status is not written', async () => {
@@ -48,12 +48,26 @@ test.each([
   [500, 5000],
   [60_000, 30_000],
 ])('while sets wait %i ms for a pass, counts are written %i ms apart', async (lagMs, apartMs) => {
+  const { writer, requests } = await writerOn(stored, () => lagMs);
+  const second = await writer.write(first, { replicas: 2 }, []);
+  performance.now.mockReturnValue(apartMs - 1);
+  await writer.write(second, { replicas: 3 }, []);
+  expect(requests).toHaveLength(1);
+
+  performance.now.mockReturnValue(apartMs);
+  await writer.write(second, { replicas: 3 }, []);
+  expect(requests).toHaveLength(2);
+});
+
+test('counts that a backlog has held up are written soon after it has gone', async () => {
+  const lagMs = vi.fn(() => 3000);
   const { writer, requests, after } = await writerOn(stored, lagMs);
   const second = await writer.write(first, { replicas: 2 }, []);
   await writer.write(second, { replicas: 3 }, []);
-  expect(after).toHaveBeenCalledExactlyOnceWith(apartMs);
+  expect(after).toHaveBeenCalledExactlyOnceWith(3000);
 
-  performance.now.mockReturnValue(apartMs);
+  lagMs.mockReturnValue(0);
+  performance.now.mockReturnValue(3000);
   await writer.write(second, { replicas: 3 }, []);
   expect(requests).toHaveLength(2);
 });

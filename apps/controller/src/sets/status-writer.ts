@@ -11,6 +11,7 @@ import type { Waker } from './waker.ts';
 const MIN_INTERVAL_MS = 250;
 const MAX_INTERVAL_MS = 30_000;
 const COST_FACTOR = 10;
+const RECHECK_MS = 1000;
 
 const OUTCOMES: Record<string, string> = {
   RolloutStarted: 'started',
@@ -37,7 +38,8 @@ export class StatusWriter {
     const startedAt = performance.now();
     const waitMs = this.#last.at + this.#intervalMs() - startedAt;
     if (waitMs > 0 && !isMomentous(set.status, status)) {
-      this.#waker.after(waitMs);
+      // The backlog may be gone long before the interval has passed.
+      this.#waker.after(Math.min(waitMs, Math.max(RECHECK_MS, this.#waker.lagMs())));
       return set;
     }
 

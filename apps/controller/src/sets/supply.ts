@@ -10,10 +10,7 @@ import { Hubs } from './hubs.ts';
 import { isPolicyRefusal } from './refusal.ts';
 import type { Waker } from './waker.ts';
 
-/**
- * A pod that was admitted with a revision shows in the cache a moment later, so a revision outlasts its last use. Under
- * a backlog it stays longer, and the rollouts go first.
- */
+/** A pod that was admitted with a revision shows in the cache a moment later, so a revision outlasts its last use. */
 const LINGER_MS = 3000;
 
 export interface Supplied {
@@ -108,7 +105,7 @@ export class Supply {
       if (bundle) held.set(id, { bundle, until: Infinity });
     }
     for (const [id, { bundle, until: before }] of this.#held) {
-      const until = before === Infinity ? now + LINGER_MS + this.#waker.lagMs() : before;
+      const until = Math.min(before, now + LINGER_MS);
       if (inUse.has(id) || until <= now) continue;
       held.set(id, { bundle, until });
       this.#waker.after(until - now);
