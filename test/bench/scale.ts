@@ -50,7 +50,7 @@ function growth(name: string, large: Measured, tenth: string, small: Measured): 
     {
       what: `${name}: time`,
       ours: duration(large.ms),
-      beside: `${tenth}: ${duration(small.ms)}`,
+      beside: `${tenth}: ${duration(small.ms)}; the floor grows ${round(large.floorMs / small.floorMs)}×`,
       target: atMost(large.ms / small.ms, 10, '×'),
     },
     {
