@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { resources, type Deployment, type KubeClient, type Service } from '@configmapset/kube';
+import { report } from '../cluster/progress.ts';
 import { configMap, NGINX_CONFIG_DIR, nginxConfig, nginxDeployment, service } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
 import { configMapSet } from '../support/sets.ts';
@@ -110,5 +111,6 @@ async function underTraffic(ns: TestNamespace, front: Service, action: () => Pro
   const traffic = await ns.steadyRequests(front, TRAFFIC);
   const ms = await timed(action);
   const { sent, failures } = await traffic.stop();
+  for (const failure of failures) report(`  a request failed, in a run of ${duration(ms)}: ${failure}`);
   return { ms, sent, failed: failures.length };
 }

@@ -9,12 +9,13 @@ import { exitWith, step } from '../cluster/progress.ts';
 import { TestNamespace } from '../support/namespace.ts';
 import { admission } from './admission.ts';
 import { chartOf } from './chart.ts';
-import type { Result } from './figures.ts';
+import { round, type Result } from './figures.ts';
 import { fleet } from './fleet.ts';
 import { footprint } from './footprint.ts';
 import { latency } from './latency.ts';
 import { podStart } from './pod-start.ts';
 import { manyPods, manySets } from './scale.ts';
+import { withSteal } from './steal.ts';
 import { triggersMemory } from './triggers-memory.ts';
 
 interface Flags {
@@ -52,7 +53,8 @@ function onRealPods(measure: (ns: TestNamespace, client: KubeClient) => Promise<
 async function run(names: string[], { json, chart }: Flags): Promise<void> {
   const results: Record<string, Result> = {};
   for (const [name, measure] of Object.entries(cases)) {
-    if (names.length === 0 || names.includes(name)) results[name] = await step(`Measuring ${name}`, measure);
+    if (names.length > 0 && !names.includes(name)) continue;
+    results[name] = await step(`Measuring ${name}`, () => withSteal(measure));
   }
   if (chart) await writeFile(chart, chartOf(results));
   const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
@@ -64,6 +66,8 @@ async function run(names: string[], { json, chart }: Flags): Promise<void> {
       `| ${[what, ours, beside, target?.text ?? '', target ? (target.met ? 'met' : 'MISSED') : ''].join(' | ')} |`,
     );
   }
+  const steals = Object.entries(results).map(([name, { figures }]) => `${name} ${round(figures.stealPercent ?? 0)}%`);
+  console.log(`\nCPU time that a hypervisor withheld: ${steals.join(', ')}.`);
 }
 
 await new Command('npm run bench --')
