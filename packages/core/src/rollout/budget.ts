@@ -1,5 +1,5 @@
 import { countOf, type Group } from './fleet.ts';
-import { isAvailable, isBlinking, isExcused, isOut, isServing } from './health.ts';
+import { isAvailable, isBlinking, isExcused, isOut, isServing, isWitness } from './health.ts';
 import type { Member } from './member.ts';
 import { budgetOf } from './partition.ts';
 import type { Scene } from './scene.ts';
@@ -10,7 +10,8 @@ import type { Scene } from './scene.ts';
  * A pod can be in order in three degrees: available; not in the middle of a move; serving. A move must fit the
  * budget in each degree that it takes from the pod. So one that is down costs nothing, while pods that are
  * unavailable and yet serve, as after a lost record or a failed check, are not all drained at once. Nor are pods that
- * may be Ready again in a moment.
+ * may be Ready again in a moment. And pods that are merely younger than `minReadySeconds` wait for those that have yet
+ * to prove the update.
  */
 export function budgetLedger(
   group: Group,
@@ -26,6 +27,7 @@ export function budgetLedger(
     account((member) => isAvailable(member, scene)),
     account((member) => !isOut(member)),
     account((member) => isAvailable(member, scene) || isBlinking(member, scene)),
+    account((member) => isAvailable(member, scene) || !(isOut(member) || isWitness(member, scene))),
   ];
   const all = [...always, account(isServing)];
   const costOf = (member: Member, disrupts: boolean): Account[] =>
