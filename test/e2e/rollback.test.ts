@@ -10,6 +10,7 @@ import {
   isReady,
   readFile,
   restartCount,
+  servingHttp,
   test,
 } from '../support/index.ts';
 import { failedSet, setSays, targetOf, verdictOf, versionOf } from '../support/progress.ts';
@@ -37,7 +38,10 @@ describe.concurrent('a bad config', () => {
     ns,
   }) => {
     const byDefault = (version) => versionedSet(version, { ...reloadHook, updateStrategy: undefined });
-    await ns.applyAll(byDefault('good'), deployment('app', reloadingApp({ replicas: 10 })));
+    // The probe fails at once. Its time-out stretches the default soak, so that a late report from kubelet falls within it.
+    const readinessProbe = { ...servingHttp(8080).readinessProbe, timeoutSeconds: 60 };
+    const app = reloadingApp({ replicas: 10, container: { readinessProbe } });
+    await ns.applyAll(byDefault('good'), deployment('app', app));
     await ns.readySet('app', 10);
     const watcher = await ns.watchPods();
 
@@ -122,20 +126,21 @@ describe.concurrent('a bad config', () => {
   });
 
   test('that slips past the canary is stopped by minReadySeconds, and fails at the deadline', async ({ ns }) => {
-    const updateStrategy = { canarySoakSeconds: 0, minReadySeconds: 8, progressDeadlineSeconds: 10 };
+    const sickly = (more) =>
+      versionedSet('sickly', { ...reloadHook, updateStrategy: { canarySoakSeconds: 0, ...more } });
     await ns.applyAll(versionedSet('good', reloadHook), deployment('app', reloadingApp({ replicas: 2 })));
-    await ns.readySet('app', 2);
-    await ns.apply(versionedSet('good', { ...reloadHook, updateStrategy }));
     await ns.readySet('app', 2);
     const watcher = await ns.watchPods();
 
-    await ns.apply(versionedSet('sickly', { ...reloadHook, updateStrategy }));
+    await ns.apply(sickly({ minReadySeconds: 500 }));
+    await setSays(ns, /^PodUnavailable: 1 of 2 pods have .*is not Ready \(container main\)/);
+    await ns.apply(sickly({ minReadySeconds: 1, progressDeadlineSeconds: 2 }));
     const set = await ns.setWhere(
       'app',
       ({ status }) => status.rollingState === 'rolloutFailed' && status.readyReplicas === 2,
     );
 
-    expect(verdictOf(set)).toMatch(/^ProgressDeadlineExceeded: .*unavailable for more than 10 s/);
+    expect(verdictOf(set)).toMatch(/^ProgressDeadlineExceeded: .*unavailable for more than 2 s/);
     expect(podsThatSaw(watcher, 'sickly').size).toBe(1);
     expect(await servedVersions(ns)).toEqual(['good', 'good']);
   });
