@@ -32,6 +32,15 @@ describe('pods that have only just turned unready', () => {
     expect(moved(fleet.plan({ objects: afterKubeletRestart(fleet) }))).toEqual([]);
   });
 
+  test('do not go first, since they could not be the canary', () => {
+    const fleet = changed({ canarySoakSeconds: 60 });
+    const objects = afterKubeletRestart(fleet);
+    const plan = fleet.plan({ objects });
+
+    expect(moved(plan)).toEqual([]);
+    expect(moved(fleet.plan({ objects, now: plan.wakeAt }))).toHaveLength(4);
+  });
+
   test('are all moved once they have stayed so for a few seconds', () => {
     const fleet = changed({ canarySoakSeconds: 60 });
     fleet.untilReason('Soaking');

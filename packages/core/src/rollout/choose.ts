@@ -2,7 +2,7 @@ import { findCondition, type Rollout } from '@configmapset/api';
 import { budgetLedger } from './budget.ts';
 import { disruptionLedger } from './disruption.ts';
 import type { Group } from './fleet.ts';
-import { blinksUntil, countsAsHealthy, isBlinking, isOut, isServing, isWitness } from './health.ts';
+import { countsAsHealthy, inDoubtUntil, isOut, isServing, isWitness } from './health.ts';
 import type { Member } from './member.ts';
 import type { Revision, Wait } from './observation.ts';
 import { inOrder } from './order.ts';
@@ -54,8 +54,9 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
         choice.waits.push({ reason: 'PodUnavailable', message: `pod ${member.name} is starting`, until });
         return false;
       }
-      const mayBeHealthy = isBlinking(member, scene) || (isPending(member.move) && countsAsHealthy(member, scene));
-      const skipsSoak = isOut(member) && !mayBeHealthy;
+      // It would be no witness, so a bad revision would reach the canary as well.
+      if (inDoubtUntil(member, scene)) return rollout.canary.passed;
+      const skipsSoak = isOut(member) && !(isPending(member.move) && countsAsHealthy(member, scene));
       return rollout.canary.passed || skipsSoak || (!canaryIsOut && (designated ?? member) === member);
     };
 
@@ -80,7 +81,7 @@ export function choose(groups: readonly Group[], rollout: Rollout, succession: S
       (member) => member.target?.revision !== settledOn || needsNewTarget(member, scene),
     );
     for (const member of inOrder(candidates, succession.heirs, scene)) {
-      const until = blinksUntil(member, scene);
+      const until = member.ready ? undefined : inDoubtUntil(member, scene);
       if (until) choice.waits.push({ reason: 'PodUnavailable', message: `pod ${member.name} is not Ready`, until });
       const to = destination(member);
       const takesPlace = member.target?.revision !== update.id;

@@ -33,7 +33,7 @@ export function isOut({ ready, move }: Member): boolean {
  * Where the pod runs and has only just turned unready, the time from which it is taken for one that is down.
  * A kubelet that restarts reports pods unready for a moment, though they serve.
  */
-export function blinksUntil(member: Member, scene: Scene): number | undefined {
+function blinksUntil(member: Member, scene: Scene): number | undefined {
   const { pod, ready, readyAt, confirmed, move, untouched } = member;
   const until = readyAt + BLINK_MS;
   if (ready || !confirmed || until <= scene.now || isUnfinished(move)) return undefined;
@@ -44,6 +44,15 @@ export function blinksUntil(member: Member, scene: Scene): number | undefined {
 
 export function isBlinking(member: Member, scene: Scene): boolean {
   return blinksUntil(member, scene) !== undefined;
+}
+
+function mayEcho({ record }: Member, scene: Scene): boolean {
+  return (record?.settlesAt ?? 0) > scene.now;
+}
+
+/** Where Ready cannot be believed either way, the time by which it can. */
+export function inDoubtUntil(member: Member, scene: Scene): number | undefined {
+  return mayEcho(member, scene) && !isUnfinished(member.move) ? member.record?.settlesAt : blinksUntil(member, scene);
 }
 
 /** It takes requests, whatever else is wrong with it, and has not been told to stop. */
@@ -73,8 +82,7 @@ export function deadlineOf({ move, readyAt }: Member, scene: Scene): number {
 /** Whether a move that began now would find the pod healthy. One that we have drained ourselves still is. */
 export function countsAsHealthy(member: Member, scene: Scene): boolean {
   const { move, ready, record } = member;
-  const mayEcho = (record?.settlesAt ?? 0) > scene.now;
-  if (record?.error !== undefined || mayEcho || hasJustCrashed(member, scene)) return false;
+  if (record?.error !== undefined || mayEcho(member, scene) || hasJustCrashed(member, scene)) return false;
   if (!move || !isUnfinished(move)) return ready;
   // One that has had the files of an overtaken attempt since may have crashed on them, before its status shows it.
   const isOnlyDrained = move.disrupts && (isPending(move) || move.attempt === scene.attempt);

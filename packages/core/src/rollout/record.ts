@@ -54,7 +54,7 @@ export interface PodRecord {
   error?: string;
   /** The effect that last worked on the pod, where the target's is another. */
   fallback?: Effect;
-  /** A hold was withdrawn before Ready showed it, and it may still show until then. */
+  /** A hold or a failure ended before Ready showed it, and it may still show until then. */
   settlesAt?: number;
   move?: Move;
 }

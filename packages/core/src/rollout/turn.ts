@@ -5,8 +5,8 @@ import type { Notice, Question, Wait } from './observation.ts';
 import type { Move, PodRecord, Step } from './record.ts';
 import type { Scene } from './scene.ts';
 
-/** How long a hold that the agent has seen may take to show in Ready: its probe's failures, and kubelet's report. */
-const HOLD_ECHO_MS = 5000;
+/** How long an agent's hold or failure may take to show in Ready: its probe's failures, and kubelet's report. */
+const ECHO_MS = 5000;
 
 /** One write to a pod. */
 export interface PodChange {
@@ -43,9 +43,11 @@ export function amend(member: Targeted, hold: boolean, fields: Partial<PodRecord
   };
 }
 
-/** A hold that is released before Ready has shown it may still take the pod out, so Ready is not believed for a while. */
+/** A hold or a failure that ends before Ready has shown it may still show, so Ready is not believed for a while. */
 export function withEcho(change: PodChange, { target, ready, record }: Member, scene: Scene): PodChange {
-  const settlesAt = target?.hold && !change.target.hold && ready ? scene.now + HOLD_ECHO_MS : (record?.settlesAt ?? 0);
+  const endsHold = target?.hold && !change.target.hold;
+  const endsFailure = record?.error !== undefined && change.record.error === undefined;
+  const settlesAt = ready && (endsHold || endsFailure) ? scene.now + ECHO_MS : (record?.settlesAt ?? 0);
   return { ...change, record: { ...change.record, settlesAt: settlesAt > scene.now ? settlesAt : undefined } };
 }
 
