@@ -37,7 +37,9 @@ describe.concurrent('a bad config', () => {
   test('reaches one pod of ten and is taken back, whether it is rejected, sickens or crashes the app', async ({
     ns,
   }) => {
-    const byDefault = (version) => versionedSet(version, { ...reloadHook, updateStrategy: undefined });
+    // A pod that rejects a version stays Ready, so that no late report of that falls into the next version's turn.
+    const effectPolicy = { ...reloadHook.effectPolicy, readiness: 'Serving' };
+    const byDefault = (version) => versionedSet(version, { effectPolicy, updateStrategy: undefined });
     // The probe fails at once. Its time-out stretches the default soak, so that a late report from kubelet falls within it.
     const readinessProbe = { ...servingHttp(8080).readinessProbe, timeoutSeconds: 60 };
     const app = reloadingApp({ replicas: 10, container: { readinessProbe } });
