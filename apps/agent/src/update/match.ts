@@ -1,6 +1,7 @@
 import { createContext, Script, type Context } from 'node:vm';
 import type { Target } from '@configmapset/protocol';
 import { Setback } from '../hooks/setback.ts';
+import { substituteWholeVersions } from './whole-version.ts';
 
 /** Half of a probe's default time-out. */
 const MATCH_LIMIT_MS = 500;
@@ -9,11 +10,11 @@ let sandbox: { context: Context; script: Script } | undefined;
 
 /** `^` and `$` match at each line, as a page of metrics needs. */
 export function compileMatch(match: string, target: Pick<Target, 'revision' | 'customVersion'>): RegExp {
-  const source = match.replace(/\$\((CUSTOM_VERSION|REVISION)\)/g, (_, name) => {
+  const source = substituteWholeVersions(match, (name) => {
     const value = name === 'REVISION' ? target.revision : target.customVersion;
     // An empty text is found in any answer, and would prove nothing.
     if (!value) throw new Setback('final', 'match uses $(CUSTOM_VERSION), but this revision has no customVersion');
-    return `(?:${value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`;
+    return value;
   });
   try {
     return new RegExp(source, 'm');
