@@ -17,6 +17,11 @@ export class Setback extends Error {
     this.kind = kind;
     this.output = output;
   }
+
+  /** A copy of the same class. The error itself may be a signal's reason, which others throw too. */
+  withPrefix(name: string): Setback {
+    return new (this.constructor as typeof Setback)(this.kind, `${name}: ${this.message}`, this.output);
+  }
 }
 
 /** For a `catch` that handles setbacks only. */
@@ -30,7 +35,6 @@ export async function named<T>(name: string, work: () => T | Promise<T>): Promis
   try {
     return await work();
   } catch (error) {
-    const { kind, message, output } = asSetback(error);
-    throw new Setback(kind, `${name}: ${message}`, output);
+    throw asSetback(error).withPrefix(name);
   }
 }

@@ -5,14 +5,22 @@ const VERSION = 1;
 /** The last target that got as far as touching the app, or that ended. */
 export type Attempt = Announcing | Applied | Failure;
 
+/** What `verify.changed` compares with. With neither `baseline` nor `appWasAbsent`, no answer proves a change. */
+export interface Baseline {
+  /** A digest of what the app answered before the swap. */
+  baseline?: string;
+  /** A digest of the `verify` that asked for `baseline`. The answer to another request would always differ. */
+  baselineRequest?: string;
+  /** The app was not there at some point of the update, so it starts on the new files. */
+  appWasAbsent?: true;
+}
+
 /** Recorded before the swap. */
-export interface Announcing {
+export interface Announcing extends Baseline {
   step: 'Announcing';
   target: string;
   revision: string;
   since: number;
-  /** A digest of what `verify.changed` saw before the swap. */
-  baseline?: string;
 }
 
 export interface Applied {

@@ -66,6 +66,66 @@ test('an app that starts after the swap is waited for past the time-out, and nee
   expect(await pod.settled('t2')).toMatchObject({ phase: 'Applied', verified: true });
 });
 
+test('a baseline that timed out is asked for again, so an app that does not reload fails', async () => {
+  const pod = await Pod.running();
+  const app = await startApp(() => (app.calls.length === 1 ? undefined : 'reloads 0'));
+  const verify = { httpGet: { port: app.port }, changed: true };
+
+  expect(await pod.update('t2', B, { verify, timeoutSeconds: 1 })).toMatchObject({
+    phase: 'Failed',
+    error: expect.stringContaining('the same as before'),
+  });
+});
+
+test.each([
+  ['hangs', undefined],
+  ['answers 500', 500],
+])('a fix for an app that %s on the old files is applied, but not verified', async (_how, broken) => {
+  const pod = await Pod.running();
+  const { port } = await startApp(() => (pod.read() === 'A' ? broken : 'reloads 0'));
+
+  const status = await pod.update('t2', B, { verify: { httpGet: { port }, changed: true }, timeoutSeconds: 1 });
+
+  expect(status).toMatchObject({ phase: 'Applied', verified: false });
+});
+
+test('an answer that did not match before the swap is a baseline', async () => {
+  const pod = await Pod.running();
+  const { port } = await startApp(() => (pod.read() === 'A' ? 'up' : 'reloads 1'));
+
+  const status = await pod.update('t2', B, { verify: { httpGet: { port }, match: 'reloads \\d+', changed: true } });
+
+  expect(status).toMatchObject({ phase: 'Applied', verified: true });
+});
+
+test('an agent that restarts without a baseline does not take the app to have been absent', async () => {
+  const pod = await Pod.running();
+  let answer: number | string = 500;
+  const { port } = await startApp(() => answer);
+  pod.project(targetOf('t2', B, { verify: { httpGet: { port }, changed: true } }), B);
+  await pod.reports({ revision: B.revision });
+  await pod.crash();
+
+  answer = 'reloads 0';
+  pod.run('sidecar');
+
+  expect(await pod.settled('t2')).toMatchObject({ phase: 'Applied', verified: false });
+});
+
+test.each([
+  ['took no baseline', { match: 'never' }],
+  ['took its baseline with another match', { match: 'reloads', changed: true }],
+])('a target is not verified by a cancelled one for the same files that %s', async (_how, earlier) => {
+  const pod = await Pod.running();
+  const httpGet = { port: (await startApp(() => 'reloads 0')).port };
+  pod.project(targetOf('t2', B, { verify: { httpGet, ...earlier } }), B);
+  await pod.reports({ revision: B.revision });
+
+  const status = await pod.update('t3', B, { verify: { httpGet, changed: true } });
+
+  expect(status).toMatchObject({ phase: 'Applied', verified: false });
+});
+
 test.each([
   ['(a+)+$', 'match took more than 500 ms'],
   ['(', 'not a valid regular expression'],

@@ -6,15 +6,22 @@ import { absenceBackOff } from '../hooks/deliver.ts';
 import { callHttp, describeHttp } from '../hooks/http.ts';
 import { asSetback, named, Setback } from '../hooks/setback.ts';
 import { backOff, within } from '../hooks/timing.ts';
+import type { Baseline } from '../share/state.ts';
 import { compileMatch, findMatch } from './match.ts';
 import { Workers } from './workers.ts';
 
 /** How long an app that may have these very files already is given to show a change. */
 const FAMILIAR_WAIT_MS = 1000;
 
+const BASELINE_RETRY_MS = 500;
+
+/** The baseline of an app that answered, but with nothing that `match` finds. It differs from every digest. */
+const UNMATCHED = 'unmatched';
+
+class NoMatchError extends Setback {}
+
 export interface Polling {
-  /** What `changed` must differ from. With none, any answer that matches is a change. */
-  baseline: () => string | undefined;
+  baseline: () => Baseline;
   /** The target is the last good revision, so the app may have nothing to change. */
   familiar: boolean;
   onAbsence: (setback: Setback) => void;
@@ -34,15 +41,38 @@ export class Proof {
     if (this.#verify.newWorkers) this.workers = new Workers();
   }
 
-  /** To be called before the swap, since an app that watches its files needs no hook to reload. */
-  async takeBaseline(): Promise<string | undefined> {
-    if (!this.#verify.changed) return undefined;
-    try {
-      return await within(this.#target.effect.timeoutSeconds, this.#cancel, (limit) => this.#ask(limit));
-    } catch (error) {
-      asSetback(error);
-      return undefined;
+  /**
+   * To be called before the swap, since an app that watches its files needs no hook to reload. An app that gives no
+   * answer in `tries` does not hold up the update: the old files may be what broke it.
+   */
+  async takeBaseline(tries: number): Promise<Baseline> {
+    if (!this.#verify.changed) return {};
+    const pause = backOff(BASELINE_RETRY_MS, BASELINE_RETRY_MS);
+    for (let tried = 1; ; tried += 1) {
+      try {
+        const baseline = await within(this.#target.effect.timeoutSeconds, this.#cancel, (limit) => this.#ask(limit));
+        return { baseline, baselineRequest: this.#requestDigest() };
+      } catch (error) {
+        if (error instanceof NoMatchError) return { baseline: UNMATCHED, baselineRequest: this.#requestDigest() };
+        const { kind } = asSetback(error);
+        if (kind === 'absent') return { appWasAbsent: true };
+        if (kind === 'final' || tried >= tries) return {};
+        await pause(this.#cancel);
+      }
     }
+  }
+
+  /** What still holds of the baseline that a cancelled target took for the same files. */
+  inheritBaseline({ baseline, baselineRequest, appWasAbsent }: Baseline): Baseline {
+    return baselineRequest === this.#requestDigest() ? { baseline, baselineRequest } : { appWasAbsent };
+  }
+
+  #requestDigest(): string {
+    const { httpGet, exec, match } = this.#verify;
+    const pattern = match?.replaceAll('$(CUSTOM_VERSION)', () => this.#target.customVersion ?? '');
+    return createHash('sha256')
+      .update(JSON.stringify([httpGet, exec, pattern]))
+      .digest('hex');
   }
 
   /**
@@ -75,7 +105,10 @@ export class Proof {
         if (unmet) await pause(limit);
         await named('verify.newWorkers', () => this.workers?.assertRenewed(postHook?.signal ?? []));
         const answer = await this.#ask(limit);
-        if (!this.#verify.changed || answer !== baseline()) return true;
+        const before = baseline();
+        if (!this.#verify.changed || before.appWasAbsent) return true;
+        if (before.baseline === undefined) return false;
+        if (answer !== before.baseline) return true;
         if (familiar && performance.now() >= familiarUntil) return this.workers !== undefined;
         unmet = new Setback('rejected', 'verify.changed: the answer is the same as before the update');
       } catch (error) {
@@ -112,6 +145,6 @@ export class Proof {
     const found = findMatch(compileMatch(this.#verify.match, this.#target), answer.toString());
     if (found !== undefined) return found;
     const searched = answer.length < MAX_CAPTURE_BYTES ? `the ${kind}` : `the first MiB of the ${kind}`;
-    throw new Setback('rejected', `${searched} does not match`, kind === 'output' ? answer : undefined);
+    throw new NoMatchError('rejected', `${searched} does not match`, kind === 'output' ? answer : undefined);
   }
 }

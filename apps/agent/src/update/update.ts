@@ -9,7 +9,7 @@ import type { Tally } from '../metrics.ts';
 import { readMountedBundle, type Content, type Unreadable } from '../mount.ts';
 import type { Progress } from '../report.ts';
 import type { SharedDirectory } from '../share/directory.ts';
-import type { Announcing, Attempt, Failure } from '../share/state.ts';
+import type { Announcing, Attempt, Baseline, Failure } from '../share/state.ts';
 import { postHooks } from './post-hooks.ts';
 import { Proof } from './proof.ts';
 
@@ -90,16 +90,24 @@ export class Update {
     this.#report({ phase: 'Updating', error: this.#diskError });
 
     if (effect.check) await this.#check(effect.check, content?.files ?? share.files());
-    const earlier = share.state.attempt;
-    // With these files in place for a cancelled target, the app may have reloaded already.
-    const inherited = !content && earlier?.step === 'Announcing' && earlier.revision === revision ? earlier : undefined;
-    const baseline = inherited ? inherited.baseline : appMayRun ? await this.#proof.takeBaseline() : undefined;
+    const baseline = appMayRun ? await this.#baseline(!content) : {};
     this.#assignment.cancel.throwIfAborted();
 
-    const attempt: Announcing = { step: 'Announcing', target: id, revision, since: Date.now(), baseline };
+    const attempt: Announcing = { step: 'Announcing', target: id, revision, since: Date.now(), ...baseline };
     if (content) this.#swapIn(content, attempt);
     else share.record({ attempt });
     return attempt;
+  }
+
+  async #baseline(inPlace: boolean): Promise<Baseline> {
+    const { target, share } = this.#assignment;
+    const { attempt: earlier, good } = share.state;
+    // With these files in place for a cancelled target, the app may have reloaded already.
+    if (inPlace && earlier?.step === 'Announcing' && earlier.revision === target.revision) {
+      return this.#proof.inheritBaseline(earlier);
+    }
+    // A rollback does not wait a second time for an app that the bad files may have hung.
+    return this.#proof.takeBaseline(good === target.revision ? 1 : 2);
   }
 
   #load(revision: string): Content | Unreadable {
@@ -162,13 +170,15 @@ export class Update {
     const { target, share, cancel, tally } = this.#assignment;
     const { postHook, timeoutSeconds, failureThreshold } = target.effect;
     const isLate = (): boolean => Date.now() - attempt.since > timeoutSeconds * failureThreshold * 1000;
-    let { baseline } = attempt;
+    let baseline: Baseline = attempt;
     const onSetback = (setback: Setback): void => {
       if (setback.kind === 'absent') {
         this.#overdue ||= isLate();
         // An app that starts now reads the new files, and counts its reloads from nothing.
-        if (baseline) share.record({ attempt: { ...attempt, baseline: undefined } });
-        baseline = undefined;
+        if (target.effect.verify?.changed && !baseline.appWasAbsent) {
+          baseline = { baseline: undefined, baselineRequest: undefined, appWasAbsent: true };
+          share.record({ attempt: { ...attempt, ...baseline } });
+        }
       }
       tally.countSetback(setback);
       this.#report({ phase: 'Updating', error: this.#describe(setback) });
