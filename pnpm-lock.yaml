@@ -423,9 +423,6 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 5.0.1
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
 
   packages/core:
     dependencies:
@@ -500,6 +497,21 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 5.0.1
+
+  scripts/generate:
+    devDependencies:
+      '@configmapset/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@types/node':
+        specifier: 'catalog:'
+        version: 24.19.5
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   test:
     devDependencies:

@@ -1,6 +1,7 @@
 packages:
   - apps/*
   - packages/*
+  - scripts/generate
   - test
 
 nodeVersion: 24.21.0

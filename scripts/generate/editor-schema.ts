@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { API_VERSION, KIND, openApiSchema, specSchema } from '../src/index.ts';
+import { API_VERSION, KIND, openApiSchema, specSchema } from '@configmapset/api';
 
 /** A manifest as a user writes it. Unlike the CRD's schema it refuses unknown fields, so an editor marks a typo. */
 export function editorSchema(): object {

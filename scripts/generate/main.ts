@@ -1,13 +1,13 @@
 // Writes the files that follow from the schemas. With --check it only fails if one is out of date.
 import { readFile, writeFile } from 'node:fs/promises';
 import { parse, stringify } from 'yaml';
-import { customResourceDefinition } from '../src/index.ts';
+import { customResourceDefinition } from '@configmapset/api';
 import { apiReference } from './api-reference.ts';
 import { valuesReference, valuesSchema } from './chart-values.ts';
 import { dashboard } from './dashboard.ts';
 import { editorSchema } from './editor-schema.ts';
 
-const root = new URL('../../../', import.meta.url);
+const root = new URL('../../', import.meta.url);
 const chart = 'charts/configmapset';
 const NOTICE = 'Written by `npm run generate`.';
 

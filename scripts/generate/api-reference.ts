@@ -7,7 +7,7 @@ import {
   KIND,
   openApiSchema,
   RETRY_ANNOTATION,
-} from '../src/index.ts';
+} from '@configmapset/api';
 import { childrenOf, code, type Field, prose, type Schema, table, typeOf } from './fields.ts';
 
 const INT32_MAX = 2 ** 31 - 1;
