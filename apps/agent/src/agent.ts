@@ -1,20 +1,20 @@
 import type { AgentStatus, Target } from '@configmapset/protocol';
 import { releaseMemorySoon } from './memory.ts';
-import { Tally } from './metrics.ts';
+import { Counters } from './metrics.ts';
 import { readTarget } from './mount.ts';
-import { statusOf, unreadyReason, type Progress, type Situation } from './report.ts';
+import { statusOf, unreadyReason, type Progress, type StatusInput } from './report.ts';
 import type { Settings } from './settings.ts';
 import { SharedDirectory } from './share/directory.ts';
 import { progressOf, Update } from './update/update.ts';
 
 /** Follows the pod's target: runs one update at a time, and knows the status. */
 export class Agent {
-  readonly tally = new Tally();
+  readonly counters = new Counters();
   readonly #settings: Settings;
   readonly #share: SharedDirectory;
   readonly #subscribers = new Set<(status: AgentStatus) => void>();
   #target?: Target;
-  #targetFault?: string;
+  #targetError?: string;
   #progress: Progress;
   #running?: AbortController;
   #notified = '';
@@ -26,11 +26,11 @@ export class Agent {
   }
 
   get status(): AgentStatus {
-    return statusOf(this.#situation());
+    return statusOf(this.#statusInput());
   }
 
   get unready(): string | undefined {
-    return unreadyReason(this.#situation());
+    return unreadyReason(this.#statusInput());
   }
 
   /** Calls back at each change of status, until the returned function is called. */
@@ -42,12 +42,12 @@ export class Agent {
   /** Reads the mounted directory and acts on what is new. A target that cannot be read disturbs nothing. */
   look(): void {
     const read = readTarget(this.#settings.configPath);
-    if ('fault' in read) {
-      this.#targetFault = read.fault;
+    if ('error' in read) {
+      this.#targetError = read.error;
     } else {
       const isNew = read.id !== this.#target?.id;
       this.#target = read;
-      this.#targetFault = undefined;
+      this.#targetError = undefined;
       if (isNew) this.#progress = { phase: 'Updating' };
       if (isNew || this.#progress.phase === 'Waiting') this.#start(read);
     }
@@ -63,7 +63,7 @@ export class Agent {
       configPath: this.#settings.configPath,
       appMayRun: this.#settings.mode === 'sidecar',
       cancel: this.#running.signal,
-      tally: this.tally,
+      counters: this.counters,
       report: (progress) => {
         this.#progress = progress;
         this.#notify();
@@ -81,13 +81,13 @@ export class Agent {
     for (const subscriber of this.#subscribers) subscriber(status);
   }
 
-  #situation(): Situation {
+  #statusInput(): StatusInput {
     const { attempt } = this.#share.state;
     return {
       podUID: this.#settings.podUID,
       target: this.#target?.id ?? attempt?.target,
       hold: this.#target?.hold ?? false,
-      targetFault: this.#targetFault,
+      targetError: this.#targetError,
       progress: this.#progress,
       published: this.#share.published,
       attempt,

@@ -78,7 +78,7 @@ test('a job waits for its bundle, but not for ever', async () => {
   expect(givingUp.output()).toContain(`${A.revision} has not reached the pod (still, after 120 s)`);
 });
 
-test('a target that changes between init and the sidecar is announced once the app is up', async () => {
+test('a target that changes between init and the sidecar has its hooks run once the app is up', async () => {
   const pod = await Pod.initialized();
   const port = await freePort();
   pod.project(targetOf('t2', B, { postHook: { httpGet: [{ port }] } }), B);

@@ -17,12 +17,12 @@ export async function writeFirstFiles(settings: Settings): Promise<void> {
   let attending = false;
   const waiting = setTimeout(() => {
     attending = true;
-    void import('./sidecar.ts').then(({ attend }) => attend(agent, settings)).catch(giveUp);
+    void import('./sidecar.ts').then(({ startServing }) => startServing(agent, settings)).catch(giveUp);
   }, QUIET_MS);
 
   const finished = Promise.withResolvers<void>();
   let stalled: NodeJS.Timeout | undefined;
-  const judge = (status: AgentStatus): void => {
+  const onStatus = (status: AgentStatus): void => {
     const stuck = status.error !== undefined;
     // After a reboot the pod has files already. The app starts on those, and the sidecar takes the target from there.
     if (status.phase === 'Applied' || (stuck && status.revision)) finished.resolve();
@@ -35,8 +35,8 @@ export async function writeFirstFiles(settings: Settings): Promise<void> {
     if (error) giveUp(`${error} (still, after ${JOB_PATIENCE_MS / 1000} s). See the status of the ConfigMapSet.`);
   };
   agent.look();
-  agent.subscribe(judge);
-  judge(agent.status);
+  agent.subscribe(onStatus);
+  onStatus(agent.status);
 
   await finished.promise;
   clearTimeout(waiting);

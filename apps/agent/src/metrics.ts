@@ -1,4 +1,4 @@
-import type { Setback } from './hooks/setback.ts';
+import type { HookError } from './hooks/hook-error.ts';
 import { reply, type Route } from './server.ts';
 
 export interface Metric {
@@ -24,19 +24,19 @@ export function metricsRoute(collect: () => Metric[]): Route {
 }
 
 /** What an agent has done since it started. */
-export class Tally {
+export class Counters {
   readonly updates = { applied: 0, failed: 0 };
-  readonly #setbacks = { absent: 0, rejected: 0 };
+  readonly #hookErrors = { absent: 0, rejected: 0 };
 
-  countSetback({ kind }: Setback): void {
-    this.#setbacks[kind === 'absent' ? 'absent' : 'rejected'] += 1;
+  countHookError({ kind }: HookError): void {
+    this.#hookErrors[kind === 'absent' ? 'absent' : 'rejected'] += 1;
   }
 
   metrics(ready: boolean): Metric[] {
     return [
       { name: 'ready', help: 'Whether /readyz passes.', value: Number(ready) },
       { name: 'updates_total', help: 'Updates that have ended.', label: 'outcome', value: this.updates },
-      { name: 'setbacks_total', help: 'Tries that did not succeed.', label: 'cause', value: this.#setbacks },
+      { name: 'setbacks_total', help: 'Tries that did not succeed.', label: 'cause', value: this.#hookErrors },
     ];
   }
 }

@@ -15,7 +15,7 @@ import { codeOf, isSystemError } from './system-error.ts';
 
 /** Why something could not be read. A fresh projection may mend it. */
 export interface Unreadable {
-  fault: string;
+  error: string;
 }
 
 export interface Content {
@@ -27,9 +27,9 @@ export function readTarget(configPath: string): Target | Unreadable {
   const none = 'the pod has no target yet';
   try {
     const json = readFileSync(join(configPath, TARGET_FILE), 'utf8');
-    return json.trim() === '' ? { fault: none } : decodeTarget(json);
+    return json.trim() === '' ? { error: none } : decodeTarget(json);
   } catch (error) {
-    return { fault: codeOf(error) === 'ENOENT' ? none : `cannot read the target: ${causeOf(error)}` };
+    return { error: codeOf(error) === 'ENOENT' ? none : `cannot read the target: ${causeOf(error)}` };
   }
 }
 
@@ -45,8 +45,8 @@ export function readBundle(path: string, revision: string): Content | Unreadable
     const bundle = { revision, bytes: readFileSync(path) };
     return { bundle, files: decodeBundle(bundle) };
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return { fault: `the bundle of revision ${revision} has not reached the pod` };
-    return { fault: `cannot read revision ${revision}: ${causeOf(error)}` };
+    if (codeOf(error) === 'ENOENT') return { error: `the bundle of revision ${revision} has not reached the pod` };
+    return { error: `cannot read revision ${revision}: ${causeOf(error)}` };
   }
 }
 

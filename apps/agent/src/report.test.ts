@@ -8,7 +8,7 @@ const situations = fc.record({
   podUID: fc.uuid(),
   target: maybe(fc.constant('t2')),
   hold: fc.boolean(),
-  targetFault: maybe(fc.string({ minLength: 1 })),
+  targetError: maybe(fc.string({ minLength: 1 })),
   progress: fc.record({
     phase: fc.constantFrom(...PHASES),
     error: maybe(fc.string({ maxLength: 900, size: 'max' })),
@@ -40,7 +40,7 @@ test('a pod with files stays ready while its update waits or is on time, whateve
   });
 });
 
-test("an earlier target's proof is never reported for one that is not applied", async () => {
+test("an earlier target's verification is never reported for one that is not applied", async () => {
   await always((situation) => {
     fc.pre(situation.progress.phase !== 'Applied');
     expect(statusOf(situation)).toMatchObject({ initial: false, verified: false });

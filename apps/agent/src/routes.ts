@@ -41,9 +41,9 @@ function statusRoute(agent: Agent): Route {
   };
 }
 
-function metricsOf({ status, unready, tally }: Agent): Metric[] {
+function metricsOf({ status, unready, counters }: Agent): Metric[] {
   return [
-    ...tally.metrics(!unready),
+    ...counters.metrics(!unready),
     {
       name: 'phase',
       help: 'The phase of the target.',

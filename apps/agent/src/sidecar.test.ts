@@ -8,7 +8,7 @@ import { A, B, bundleOf, C, Pod, startAgent, targetOf } from './testing/pod.ts';
 
 const calling = ({ port }) => ({ postHook: { httpGet: [{ port }] } });
 
-test('a new target is published, announced and marked, and a removed file disappears', async () => {
+test('a new target is published, has its hooks run and is marked, and a removed file disappears', async () => {
   const pod = await Pod.running();
   const seen = [];
   const app = await startApp(() => (seen.push(pod.visible()), 200));

@@ -11,12 +11,12 @@ export async function runSidecar(settings: Settings): Promise<void> {
   exitOnTermination(0);
   const agent = new Agent(settings);
   agent.look();
-  await attend(agent, settings);
+  await startServing(agent, settings);
   boundZombies();
 }
 
 /** Has the agent follow its mounted directory, and tell its status through the log and its routes. */
-export async function attend(agent: Agent, { set, port, configPath }: Settings): Promise<void> {
+export async function startServing(agent: Agent, { set, port, configPath }: Settings): Promise<void> {
   const log = createStatusLog(set);
   log(agent.status);
   agent.subscribe(log);

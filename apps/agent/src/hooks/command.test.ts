@@ -3,10 +3,10 @@ import { eventually, HAS_PROC } from '../testing/fixtures.ts';
 import { MAX_CAPTURE_BYTES } from './capture.ts';
 import { runCommand } from './command.ts';
 import { listProcesses } from './processes.ts';
-import { within } from './timing.ts';
+import { withTimeout } from './timing.ts';
 
 const run = (command, seconds = 20) =>
-  within(seconds, new AbortController().signal, (limit) => runCommand({ command }, limit));
+  withTimeout(seconds, new AbortController().signal, (limit) => runCommand({ command }, limit));
 const isAlive = (id) => listProcesses().some(({ pid, zombie }) => pid === Number(id) && !zombie);
 
 test('arguments reach the program untouched by any shell', async () => {
@@ -14,11 +14,11 @@ test('arguments reach the program untouched by any shell', async () => {
 });
 
 test.runIf(HAS_PROC)('a time-out ends a hung command and its children, though they ignore SIGTERM', async () => {
-  const setback = await run(['sh', '-c', 'trap "" TERM; sleep 600 & echo $!; wait'], 1).catch((error) => error);
+  const hookError = await run(['sh', '-c', 'trap "" TERM; sleep 600 & echo $!; wait'], 1).catch((error) => error);
 
-  expect(setback).toMatchObject({ kind: 'rejected', message: 'timed out after 1 s' });
-  expect(String(setback.output)).toMatch(/^\d+\n$/);
-  await eventually(() => expect(isAlive(setback.output)).toBe(false));
+  expect(hookError).toMatchObject({ kind: 'rejected', message: 'timed out after 1 s' });
+  expect(String(hookError.output)).toMatch(/^\d+\n$/);
+  await eventually(() => expect(isAlive(hookError.output)).toBe(false));
 });
 
 test.runIf(HAS_PROC)('a child that the command leaves behind neither holds the hook up nor lives on', async () => {

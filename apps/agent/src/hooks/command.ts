@@ -1,12 +1,12 @@
 import type { Command } from '@configmapset/protocol';
 import { ifPossible } from '../system-error.ts';
 import { Capture } from './capture.ts';
-import { asSetback, Setback } from './setback.ts';
+import { asHookError, HookError } from './hook-error.ts';
 
 /** How long the pipes may stay open after the command's end, held by a process that left its group. */
 const DRAIN_MS = 200;
 
-export interface Surroundings {
+export interface CommandOptions {
   cwd?: string;
   env?: Record<string, string>;
 }
@@ -20,15 +20,15 @@ export function describeCommand({ command }: Command): string {
 export async function runCommand(
   { command: [program = '', ...args] }: Command,
   limit: AbortSignal,
-  surroundings: Surroundings = {},
+  options: CommandOptions = {},
 ): Promise<Buffer> {
   const { execa } = await import('execa');
   limit.throwIfAborted();
   if (program === '' || [program, ...args].some((word) => word.includes('\0'))) {
-    throw new Setback('final', 'the command is empty or has a NUL character');
+    throw new HookError('final', 'the command is empty or has a NUL character');
   }
   const child = execa(program, args, {
-    ...surroundings,
+    ...options,
     detached: true,
     stdin: 'ignore',
     buffer: false,
@@ -55,9 +55,9 @@ export async function runCommand(
   process.off('exit', killGroup);
 
   if (exitCode === 0) return output.bytes();
-  if (limit.aborted) throw new Setback('rejected', asSetback(limit.reason).message, output.bytes());
-  if (exitCode !== undefined) throw new Setback('rejected', `exit code ${exitCode}`, output.bytes());
-  if (signal) throw new Setback('rejected', `ended by ${signal}`, output.bytes());
-  if (code === 'ENOENT') throw new Setback('final', "there is no such program in the agent's image");
-  throw new Setback('rejected', `the program could not be started (${code})`);
+  if (limit.aborted) throw new HookError('rejected', asHookError(limit.reason).message, output.bytes());
+  if (exitCode !== undefined) throw new HookError('rejected', `exit code ${exitCode}`, output.bytes());
+  if (signal) throw new HookError('rejected', `ended by ${signal}`, output.bytes());
+  if (code === 'ENOENT') throw new HookError('final', "there is no such program in the agent's image");
+  throw new HookError('rejected', `the program could not be started (${code})`);
 }

@@ -1,9 +1,9 @@
 import { connect } from 'node:net';
 import type { TcpCall } from '@configmapset/protocol';
 import { codeOf } from '../system-error.ts';
-import { Setback } from './setback.ts';
+import { HookError } from './hook-error.ts';
 
-const NOBODY_THERE = new Map([
+const ABSENCE_CODES = new Map([
   ['ECONNREFUSED', 'connection refused'],
   ['EHOSTUNREACH', 'no route to the host'],
   ['ENETUNREACH', 'no route to the network'],
@@ -17,14 +17,14 @@ export function describeEndpoint({ host, port }: TcpCall): string {
   return host ? `${host} port ${port}` : `port ${port}`;
 }
 
-/** Runs `talk` against the endpoint, on either loopback address by default, and turns what it throws into a setback. */
-export async function reach<T>(
+/** Runs `talk` against the endpoint, on either loopback address by default, and turns what it throws into a hook error. */
+export async function callEndpoint<T>(
   { host, port }: TcpCall,
   limit: AbortSignal,
   talk: (host: string, port: number) => Promise<T>,
 ): Promise<T> {
   if (typeof port === 'string') {
-    throw new Setback('final', `the pod declares no port named "${port}"; declare it, or give the number`);
+    throw new HookError('final', `the pod declares no port named "${port}"; declare it, or give the number`);
   }
   const addresses = !host || host === 'localhost' ? ['127.0.0.1', '::1'] : [host.replace(/^\[(.*)]$/, '$1')];
   let absence: string | undefined;
@@ -33,17 +33,17 @@ export async function reach<T>(
       return await talk(address, port);
     } catch (error) {
       limit.throwIfAborted();
-      if (error instanceof Setback) throw error;
+      if (error instanceof HookError) throw error;
       const code = codeOf(error) ?? 'no error code';
-      if (!NOBODY_THERE.has(code)) throw new Setback('rejected', `the call failed (${code})`);
-      absence ??= NOBODY_THERE.get(code);
+      if (!ABSENCE_CODES.has(code)) throw new HookError('rejected', `the call failed (${code})`);
+      absence ??= ABSENCE_CODES.get(code);
     }
   }
-  throw new Setback('absent', `the app is not there (${absence})`);
+  throw new HookError('absent', `the app is not there (${absence})`);
 }
 
 export function openAndClose(call: TcpCall, limit: AbortSignal): Promise<void> {
-  return reach(
+  return callEndpoint(
     call,
     limit,
     (host, port) =>

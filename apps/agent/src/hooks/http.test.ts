@@ -7,7 +7,7 @@ import { freePort, startApp, temporaryDirectory } from '../testing/fixtures.ts';
 import { MAX_CAPTURE_BYTES } from './capture.ts';
 import { openAndClose } from './endpoint.ts';
 import { callHttp, expandHeader } from './http.ts';
-import { within } from './timing.ts';
+import { withTimeout } from './timing.ts';
 
 const never = new AbortController().signal;
 
@@ -77,7 +77,7 @@ test.each([
 ])('%s is a rejection', async (_, answer, message) => {
   const { port } = await startApp(answer);
 
-  const call = within(0.5, never, (limit) => callHttp({ port }, limit));
+  const call = withTimeout(0.5, never, (limit) => callHttp({ port }, limit));
 
   await expect(call).rejects.toMatchObject({ kind: 'rejected', message });
 });

@@ -1,7 +1,7 @@
 import type { HttpCall } from '@configmapset/protocol';
 import { Capture } from './capture.ts';
-import { describeEndpoint, reach } from './endpoint.ts';
-import { Setback } from './setback.ts';
+import { describeEndpoint, callEndpoint } from './endpoint.ts';
+import { HookError } from './hook-error.ts';
 
 export interface HttpRules {
   accepts: (status: number) => boolean;
@@ -20,7 +20,7 @@ export function callHttp(call: HttpCall, limit: AbortSignal, rules = AS_A_PROBE)
   // Not imported, so that TLS is loaded only where it is used.
   const { request } =
     call.scheme === 'HTTPS' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
-  return reach(
+  return callEndpoint(
     call,
     limit,
     (host, port) =>
@@ -40,7 +40,7 @@ export function callHttp(call: HttpCall, limit: AbortSignal, rules = AS_A_PROBE)
           const body = new Capture();
           const finish = (): void => {
             if (rules.accepts(status)) resolve(body.bytes());
-            else reject(new Setback('rejected', `HTTP status ${status}`));
+            else reject(new HookError('rejected', `HTTP status ${status}`));
             outgoing.destroy();
           };
           response.on('error', reject).on('end', finish);
@@ -52,7 +52,7 @@ export function callHttp(call: HttpCall, limit: AbortSignal, rules = AS_A_PROBE)
         });
         outgoing.on('error', reject).on('upgrade', (_response, socket) => {
           socket.destroy();
-          reject(new Setback('rejected', 'HTTP status 101'));
+          reject(new HookError('rejected', 'HTTP status 101'));
         });
         outgoing.end(call.body);
       }),
@@ -85,11 +85,11 @@ export function expandHeader(header: string, value: string, env: NodeJS.ProcessE
     const found = Object.hasOwn(env, name) ? env[name] : undefined;
     // A Secret that was made from a file often ends in a line break.
     if (found !== undefined) return found.replace(/\r?\n$/, '');
-    throw new Setback(
+    throw new HookError(
       'final',
       `the header ${header} needs ${name} in the agent's environment; set it in reloadSidecarConfig.config.env and recreate the pod`,
     );
   });
   if (/^[\t -~\x80-\xff]*$/.test(expanded)) return expanded;
-  throw new Setback('final', `the value of the header ${header} has a character that HTTP does not allow`);
+  throw new HookError('final', `the value of the header ${header} has a character that HTTP does not allow`);
 }

@@ -3,7 +3,7 @@ import type { SignalCall } from '@configmapset/protocol';
 import { codeOf } from '../system-error.ts';
 import { ageInSeconds, isNamed, listProcesses, procFile, seesOnlyItsContainer, topmost } from './processes.ts';
 import type { Process } from './processes.ts';
-import { Setback } from './setback.ts';
+import { HookError } from './hook-error.ts';
 
 /** Whoever asks for one of these wants the default action, if the app has no other. */
 const MEANT_TO_END = new Set(['SIGTERM', 'SIGINT', 'SIGQUIT']);
@@ -20,7 +20,7 @@ export function describeSignal({ signal, process }: SignalCall): string {
 export function findApp(all: Process[], name: string): Process[] {
   const found = topmost(all, (candidate) => isNamed(candidate, name), process.pid);
   if (found.length > 0) return found;
-  throw new Setback(
+  throw new HookError(
     'absent',
     seesOnlyItsContainer(all, process.pid)
       ? 'no such process, as the pod does not share its process namespace; the pod must be recreated with shareProcessNamespace'
@@ -35,7 +35,7 @@ export function sendSignal(call: SignalCall, beforeSending?: (app: Process, all:
   for (const app of apps) {
     kill(app, 0);
     if (!MEANT_TO_END.has(call.signal) && !canTake(app, call.signal)) {
-      throw new Setback('absent', `the process does not handle ${call.signal} yet, so it was not sent`);
+      throw new HookError('absent', `the process does not handle ${call.signal} yet, so it was not sent`);
     }
     beforeSending?.(app, all);
   }
@@ -60,10 +60,10 @@ function kill({ pid }: Process, signal: string | 0): void {
   try {
     process.kill(pid, signal);
   } catch (error) {
-    if (codeOf(error) === 'ESRCH') throw new Setback('absent', 'the app is not there (the process has just ended)');
+    if (codeOf(error) === 'ESRCH') throw new HookError('absent', 'the app is not there (the process has just ended)');
     const own = String(process.getuid?.());
     const theirs = /^Uid:\s*(\d+)/m.exec(procFile(pid, 'status'))?.[1] ?? 'unknown';
-    throw new Setback(
+    throw new HookError(
       'final',
       own === theirs
         ? `a security policy of the node forbids the signal (${codeOf(error)})`

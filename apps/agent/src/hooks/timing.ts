@@ -1,17 +1,20 @@
-import { Setback } from './setback.ts';
+import { HookError } from './hook-error.ts';
 
 /**
- * Gives `work` a signal that aborts at the time-out, with a {@link Setback} for it to throw, or on `cancel`.
+ * Gives `work` a signal that aborts at the time-out, with a {@link HookError} for it to throw, or on `cancel`.
  * Once cancelled it throws the reason, however the work ended: no caller goes on with a target that is gone.
  */
-export async function within<T>(
+export async function withTimeout<T>(
   seconds: number,
   cancel: AbortSignal,
   work: (limit: AbortSignal) => Promise<T>,
 ): Promise<T> {
   cancel.throwIfAborted();
   const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(new Setback('rejected', `timed out after ${seconds} s`)), seconds * 1000);
+  const timer = setTimeout(
+    () => limit.abort(new HookError('rejected', `timed out after ${seconds} s`)),
+    seconds * 1000,
+  );
   const relay = (): void => limit.abort(cancel.reason);
   cancel.addEventListener('abort', relay);
   try {

@@ -3,7 +3,7 @@ import { isRevision } from '@configmapset/protocol';
 const VERSION = 1;
 
 /** The last target that got as far as touching the app, or that ended. */
-export type Attempt = Announcing | Applied | Failure;
+export type Attempt = InProgress | Applied | Failure;
 
 /** What `verify.changed` compares with. With neither `baseline` nor `appWasAbsent`, no answer proves a change. */
 export interface Baseline {
@@ -15,8 +15,8 @@ export interface Baseline {
   appWasAbsent?: true;
 }
 
-/** Recorded before the swap. */
-export interface Announcing extends Baseline {
+/** Recorded before the swap, and kept while the hooks and `verify` run. */
+export interface InProgress extends Baseline {
   step: 'Announcing';
   target: string;
   revision: string;

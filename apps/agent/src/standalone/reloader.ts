@@ -1,24 +1,24 @@
 import type { Logger } from 'pino';
 import { isSystemError } from '../system-error.ts';
 import { describeCommand, runCommand } from '../hooks/command.ts';
-import { deliver, type Hook } from '../hooks/deliver.ts';
+import { runHooks, type Hook } from '../hooks/run-hooks.ts';
 import { callHttp, describeHttp } from '../hooks/http.ts';
-import { asSetback, type Setback } from '../hooks/setback.ts';
+import { asHookError, type HookError } from '../hooks/hook-error.ts';
 import { describeSignal, sendSignal } from '../hooks/signal.ts';
 import { releaseMemorySoon } from '../memory.ts';
-import { Tally } from '../metrics.ts';
+import { Counters } from '../metrics.ts';
 import { fingerprint } from './fingerprint.ts';
 import type { Flags } from './flags.ts';
 
 /** Tells the app once of each change in the content of its volumes. */
 export class Reloader {
-  readonly tally = new Tally();
+  readonly counters = new Counters();
   readonly #flags: Flags;
   readonly #log: Logger;
   #seen: string;
   #running?: AbortController;
-  #readFault?: string;
-  #reloadFault?: string;
+  #readError?: string;
+  #reloadError?: string;
 
   /** The app reads the first files itself. Throws the system's error where they cannot be read. */
   constructor(flags: Flags, log: Logger) {
@@ -28,18 +28,18 @@ export class Reloader {
   }
 
   get unready(): string | undefined {
-    return this.#readFault ?? this.#reloadFault;
+    return this.#readError ?? this.#reloadError;
   }
 
   look(): void {
     let found: string;
     try {
       found = this.#fingerprint();
-      this.#readFault = undefined;
+      this.#readError = undefined;
     } catch (error) {
       if (!isSystemError(error)) throw error;
-      if (!this.#readFault) this.#log.warn({ error: error.message }, 'cannot read the volumes');
-      this.#readFault = `cannot read the volumes: ${error.message}`;
+      if (!this.#readError) this.#log.warn({ error: error.message }, 'cannot read the volumes');
+      this.#readError = `cannot read the volumes: ${error.message}`;
       return;
     }
     if (found === this.#seen) return;
@@ -57,25 +57,25 @@ export class Reloader {
     const { timeoutSeconds, tries } = this.#flags;
     const deadline = performance.now() + timeoutSeconds * tries * 1000;
     let logged: string | undefined;
-    const onSetback = (setback: Setback): void => {
-      const { kind, message } = setback;
-      this.tally.countSetback(setback);
-      if (kind === 'absent' && performance.now() > deadline) this.#reloadFault = message;
+    const onHookError = (hookError: HookError): void => {
+      const { kind, message } = hookError;
+      this.counters.countHookError(hookError);
+      if (kind === 'absent' && performance.now() > deadline) this.#reloadError = message;
       if (message !== logged) this.#log.warn({ error: message }, 'a try did not succeed');
       logged = message;
     };
 
     this.#log.info('the files have changed');
     try {
-      await deliver(hooksOf(this.#flags), { timeoutSeconds, failureThreshold: tries, cancel, onSetback });
-      this.#reloadFault = undefined;
-      this.tally.updates.applied += 1;
+      await runHooks(hooksOf(this.#flags), { timeoutSeconds, failureThreshold: tries, cancel, onHookError });
+      this.#reloadError = undefined;
+      this.counters.updates.applied += 1;
       this.#log.info('the app was told');
     } catch (error) {
       if (cancel.aborted) return;
-      this.#reloadFault = asSetback(error).message;
-      this.tally.updates.failed += 1;
-      this.#log.error({ error: this.#reloadFault }, 'gave up until the files change again');
+      this.#reloadError = asHookError(error).message;
+      this.counters.updates.failed += 1;
+      this.#log.error({ error: this.#reloadError }, 'gave up until the files change again');
     }
   }
 }

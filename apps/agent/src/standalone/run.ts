@@ -40,7 +40,7 @@ async function follow(flags: Flags): Promise<void> {
     flags.address,
     new Map([
       ...probeRoutes(() => reloader.unready),
-      [flags.metricsPath, metricsRoute(() => reloader.tally.metrics(!reloader.unready))],
+      [flags.metricsPath, metricsRoute(() => reloader.counters.metrics(!reloader.unready))],
     ]),
   );
 

@@ -37,7 +37,7 @@ test('a rejection below the threshold is forgiven, and the pod stays ready meanw
   expect((await pod.status()).error).toBeUndefined();
 });
 
-test('with readiness Serving the pod stays ready on the last good revision', async () => {
+test('with readiness Serving the pod stays ready on the last known good revision', async () => {
   const pod = await Pod.running();
   const { postHook } = await pickyApp(pod);
 

@@ -1,6 +1,6 @@
 import { createContext, Script, type Context } from 'node:vm';
 import type { Target } from '@configmapset/protocol';
-import { Setback } from '../hooks/setback.ts';
+import { HookError } from '../hooks/hook-error.ts';
 import { substituteWholeVersions } from './whole-version.ts';
 
 /** Half of a probe's default time-out. */
@@ -13,13 +13,13 @@ export function compileMatch(match: string, target: Pick<Target, 'revision' | 'c
   const source = substituteWholeVersions(match, (name) => {
     const value = name === 'REVISION' ? target.revision : target.customVersion;
     // An empty text is found in any answer, and would prove nothing.
-    if (!value) throw new Setback('final', 'match uses $(CUSTOM_VERSION), but this revision has no customVersion');
+    if (!value) throw new HookError('final', 'match uses $(CUSTOM_VERSION), but this revision has no customVersion');
     return value;
   });
   try {
     return new RegExp(source, 'm');
   } catch {
-    throw new Setback('final', 'match is not a valid regular expression');
+    throw new HookError('final', 'match is not a valid regular expression');
   }
 }
 
@@ -31,7 +31,7 @@ export function findMatch(pattern: RegExp, text: string): string | undefined {
   try {
     return script.runInContext(context, { timeout: MATCH_LIMIT_MS }) as string | undefined;
   } catch {
-    throw new Setback('rejected', `match took more than ${MATCH_LIMIT_MS} ms; simplify the regular expression`);
+    throw new HookError('rejected', `match took more than ${MATCH_LIMIT_MS} ms; simplify the regular expression`);
   } finally {
     context.text = '';
   }

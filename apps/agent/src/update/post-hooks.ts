@@ -1,6 +1,6 @@
 import type { PostHook } from '@configmapset/protocol';
 import { describeCommand, runCommand } from '../hooks/command.ts';
-import type { Hook } from '../hooks/deliver.ts';
+import type { Hook } from '../hooks/run-hooks.ts';
 import { describeEndpoint, openAndClose } from '../hooks/endpoint.ts';
 import { callHttp, describeHttp } from '../hooks/http.ts';
 import { describeSignal, sendSignal } from '../hooks/signal.ts';

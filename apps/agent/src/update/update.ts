@@ -1,19 +1,19 @@
 import type { Command, Files, Target } from '@configmapset/protocol';
 import { isSystemError } from '../system-error.ts';
 import { describeCommand, runCommand } from '../hooks/command.ts';
-import { deliver } from '../hooks/deliver.ts';
-import { asSetback, named, type Setback } from '../hooks/setback.ts';
-import { backOff, within } from '../hooks/timing.ts';
+import { runHooks } from '../hooks/run-hooks.ts';
+import { asHookError, withErrorPrefix, type HookError } from '../hooks/hook-error.ts';
+import { backOff, withTimeout } from '../hooks/timing.ts';
 import { releaseMemoryNow, releaseMemorySoon } from '../memory.ts';
-import type { Tally } from '../metrics.ts';
+import type { Counters } from '../metrics.ts';
 import { readMountedBundle, type Content, type Unreadable } from '../mount.ts';
 import type { Progress } from '../report.ts';
 import type { SharedDirectory } from '../share/directory.ts';
-import type { Announcing, Attempt, Baseline, Failure } from '../share/state.ts';
+import type { InProgress, Attempt, Baseline, Failure } from '../share/state.ts';
 import { postHooks } from './post-hooks.ts';
-import { Proof } from './proof.ts';
+import { Verifier } from './verifier.ts';
 
-export interface Assignment {
+export interface UpdateOptions {
   target: Target;
   share: SharedDirectory;
   configPath: string;
@@ -21,7 +21,7 @@ export interface Assignment {
   appMayRun: boolean;
   /** After this aborts, the update neither writes nor reports. */
   cancel: AbortSignal;
-  tally: Tally;
+  counters: Counters;
   report: (progress: Progress) => void;
 }
 
@@ -32,19 +32,19 @@ export function progressOf(attempt: Attempt | undefined): Progress {
 
 /** Takes the shared directory and the app to one target. Each step is on record first, so any run can resume it. */
 export class Update {
-  readonly #assignment: Assignment;
-  readonly #proof: Proof;
+  readonly #options: UpdateOptions;
+  readonly #verifier: Verifier;
   #overdue = false;
   #diskError?: string;
 
-  constructor(assignment: Assignment) {
-    this.#assignment = assignment;
-    this.#proof = new Proof(assignment.target, assignment.cancel);
+  constructor(options: UpdateOptions) {
+    this.#options = options;
+    this.#verifier = new Verifier(options.target, options.cancel);
   }
 
   /** Ends when the target is applied, has failed or is cancelled, or when its bundle cannot be read. */
   async run(): Promise<void> {
-    const { cancel, share } = this.#assignment;
+    const { cancel, share } = this.#options;
     const pause = backOff(250, 5000);
     while (!cancel.aborted) {
       try {
@@ -64,67 +64,67 @@ export class Update {
   }
 
   async #resume(): Promise<void> {
-    const { target, share } = this.#assignment;
+    const { target, share } = this.#options;
     const attempt = share.state.attempt?.target === target.id ? share.state.attempt : undefined;
     const inPlace = share.published?.revision === target.revision;
     if (attempt?.step === 'Failed' && share.published) return this.#finish();
     if (attempt?.step === 'Failed' || attempt?.step === 'Restoring') return this.#restore(attempt);
     if (attempt?.step === 'Applied' && inPlace) return this.#finish();
-    if (attempt?.step === 'Announcing' && inPlace) return this.#announce(attempt);
+    if (attempt?.step === 'Announcing' && inPlace) return this.#completeUpdate(attempt);
 
     const content = inPlace ? undefined : this.#load(target.revision);
-    if (content && 'fault' in content) return this.#report({ phase: 'Waiting', error: content.fault });
+    if (content && 'error' in content) return this.#report({ phase: 'Waiting', error: content.error });
     return this.#publish(content).then(
-      (published) => this.#announce(published),
-      (error: unknown) => this.#fail(asSetback(error), true),
+      (published) => this.#completeUpdate(published),
+      (error: unknown) => this.#fail(asHookError(error), true),
     );
   }
 
   /**
    * There is no `content` where the target's files are in place already.
-   * @throws {Setback} from the check
+   * @throws {HookError} from the check
    */
-  async #publish(content: Content | undefined): Promise<Announcing> {
-    const { target, share, appMayRun } = this.#assignment;
+  async #publish(content: Content | undefined): Promise<InProgress> {
+    const { target, share, appMayRun } = this.#options;
     const { id, revision, effect } = target;
     this.#report({ phase: 'Updating', error: this.#diskError });
 
     if (effect.check) await this.#check(effect.check, content?.files ?? share.files());
     const baseline = appMayRun ? await this.#baseline(!content) : {};
-    this.#assignment.cancel.throwIfAborted();
+    this.#options.cancel.throwIfAborted();
 
-    const attempt: Announcing = { step: 'Announcing', target: id, revision, since: Date.now(), ...baseline };
+    const attempt: InProgress = { step: 'Announcing', target: id, revision, since: Date.now(), ...baseline };
     if (content) this.#swapIn(content, attempt);
     else share.record({ attempt });
     return attempt;
   }
 
   async #baseline(inPlace: boolean): Promise<Baseline> {
-    const { target, share } = this.#assignment;
+    const { target, share } = this.#options;
     const { attempt: earlier, good } = share.state;
     // With these files in place for a cancelled target, the app may have reloaded already.
     if (inPlace && earlier?.step === 'Announcing' && earlier.revision === target.revision) {
-      return this.#proof.inheritBaseline(earlier);
+      return this.#verifier.inheritBaseline(earlier);
     }
     // A rollback does not wait a second time for an app that the bad files may have hung.
-    return this.#proof.takeBaseline(good === target.revision ? 1 : 2);
+    return this.#verifier.takeBaseline(good === target.revision ? 1 : 2);
   }
 
   #load(revision: string): Content | Unreadable {
     releaseMemoryNow();
-    const kept = this.#assignment.share.kept(revision);
-    return 'fault' in kept ? readMountedBundle(this.#assignment.configPath, revision) : kept;
+    const kept = this.#options.share.kept(revision);
+    return 'error' in kept ? readMountedBundle(this.#options.configPath, revision) : kept;
   }
 
   /** The check gets a copy of its own, so that nothing it writes is ever published. */
   async #check(check: Command, files: Files): Promise<void> {
-    const { target, share, cancel } = this.#assignment;
+    const { target, share, cancel } = this.#options;
     const { directory } = share.stage(target.revision, files);
     const cwd = share.path(directory);
     const env = { CMS_STAGED_PATH: cwd, CMS_REVISION: target.revision };
     try {
-      await within(target.effect.timeoutSeconds, cancel, (limit) =>
-        named(`check (${describeCommand(check)})`, () => runCommand(check, limit, { cwd, env })),
+      await withTimeout(target.effect.timeoutSeconds, cancel, (limit) =>
+        withErrorPrefix(`check (${describeCommand(check)})`, () => runCommand(check, limit, { cwd, env })),
       );
     } finally {
       if (!cancel.aborted) share.remove(directory);
@@ -132,7 +132,7 @@ export class Update {
   }
 
   #swapIn(content: Content, attempt: Attempt): void {
-    const { share } = this.#assignment;
+    const { share } = this.#options;
     try {
       const staged = share.stage(content.bundle.revision, content.files);
       share.keep(content);
@@ -147,32 +147,32 @@ export class Update {
     releaseMemorySoon();
   }
 
-  async #announce(attempt: Announcing): Promise<void> {
-    const { target, share, appMayRun, tally } = this.#assignment;
+  async #completeUpdate(attempt: InProgress): Promise<void> {
+    const { target, share, appMayRun, counters } = this.#options;
     share.removeSuccessMarkers();
     let verified: boolean;
     try {
-      verified = appMayRun && (await this.#convince(attempt));
+      verified = appMayRun && (await this.#runHooksAndVerify(attempt));
     } catch (error) {
-      return this.#fail(asSetback(error), target.effect.readiness === 'Serving');
+      return this.#fail(asHookError(error), target.effect.readiness === 'Serving');
     }
     share.record({
       good: target.revision,
       told: share.published?.directory,
       attempt: { step: 'Applied', target: target.id, initial: !appMayRun, verified },
     });
-    tally.updates.applied += 1;
+    counters.updates.applied += 1;
     this.#finish();
   }
 
   /** Runs the hooks and `verify`, and returns whether the reload is proved. */
-  async #convince(attempt: Announcing): Promise<boolean> {
-    const { target, share, cancel, tally } = this.#assignment;
+  async #runHooksAndVerify(attempt: InProgress): Promise<boolean> {
+    const { target, share, cancel, counters } = this.#options;
     const { postHook, timeoutSeconds, failureThreshold } = target.effect;
     const isLate = (): boolean => Date.now() - attempt.since > timeoutSeconds * failureThreshold * 1000;
     let baseline: Baseline = attempt;
-    const onSetback = (setback: Setback): void => {
-      if (setback.kind === 'absent') {
+    const onHookError = (hookError: HookError): void => {
+      if (hookError.kind === 'absent') {
         this.#overdue ||= isLate();
         // An app that starts now reads the new files, and counts its reloads from nothing.
         if (target.effect.verify?.changed && !baseline.appWasAbsent) {
@@ -180,84 +180,88 @@ export class Update {
           share.record({ attempt: { ...attempt, ...baseline } });
         }
       }
-      tally.countSetback(setback);
-      this.#report({ phase: 'Updating', error: this.#describe(setback) });
+      counters.countHookError(hookError);
+      this.#report({ phase: 'Updating', error: this.#describe(hookError) });
     };
 
     this.#overdue ||= isLate();
     this.#report({ phase: 'Updating' });
-    const hooks = postHooks(postHook, target.revision, this.#proof.workers);
-    await deliver(hooks, { timeoutSeconds, failureThreshold, cancel, onSetback });
+    const hooks = postHooks(postHook, target.revision, this.#verifier.workers);
+    await runHooks(hooks, { timeoutSeconds, failureThreshold, cancel, onHookError });
     this.#report({ phase: 'Updating' });
-    const familiar = share.state.good === target.revision;
-    return this.#proof.establish({ baseline: () => baseline, familiar, onAbsence: onSetback });
+    const isLastKnownGood = share.state.good === target.revision;
+    return this.#verifier.verify({ baseline: () => baseline, isLastKnownGood, onAbsence: onHookError });
   }
 
-  #fail(setback: Setback, staysReady: boolean): Promise<void> {
-    const { target, share, tally } = this.#assignment;
-    const attempt: Failure = { step: 'Restoring', target: target.id, error: this.#describe(setback), staysReady };
+  #fail(hookError: HookError, staysReady: boolean): Promise<void> {
+    const { target, share, counters } = this.#options;
+    const attempt: Failure = { step: 'Restoring', target: target.id, error: this.#describe(hookError), staysReady };
     share.record({ attempt });
-    tally.updates.failed += 1;
+    counters.updates.failed += 1;
     return this.#restore(attempt);
   }
 
   async #restore(failure: Failure): Promise<void> {
-    const { share, appMayRun } = this.#assignment;
+    const { share, appMayRun } = this.#options;
     const { good } = share.state;
-    let trouble: string | undefined;
-    if (good && share.published?.revision !== good) trouble = this.#putBack(good, failure);
-    if (good && !trouble && appMayRun && share.state.told !== share.published?.directory) {
+    let restoreError: string | undefined;
+    if (good && share.published?.revision !== good) restoreError = this.#restoreFiles(good, failure);
+    if (good && !restoreError && appMayRun && share.state.told !== share.published?.directory) {
       this.#report({ phase: 'Updating', error: failure.error });
-      trouble = await this.#tellAgain(good);
+      restoreError = await this.#rerunHooks(good);
     }
     share.record({
-      ...(good && !trouble && { told: share.published?.directory }),
-      attempt: { ...failure, step: 'Failed', error: trouble ? `${failure.error}; ${trouble}` : failure.error },
+      ...(good && !restoreError && { told: share.published?.directory }),
+      attempt: {
+        ...failure,
+        step: 'Failed',
+        error: restoreError ? `${failure.error}; ${restoreError}` : failure.error,
+      },
     });
     this.#finish();
   }
 
   /** Returns what went wrong, if anything did. */
-  #putBack(revision: string, failure: Failure): string | undefined {
+  #restoreFiles(revision: string, failure: Failure): string | undefined {
     const content = this.#load(revision);
-    if ('fault' in content) return `the previous files are lost: ${content.fault}`;
+    if ('error' in content) return `the previous files are lost: ${content.error}`;
     this.#swapIn(content, failure);
     return undefined;
   }
 
   /** Returns what went wrong, if anything did. It gets one time-out in all, since the failure waits to be reported. */
-  async #tellAgain(revision: string): Promise<string | undefined> {
-    const { postHook, timeoutSeconds, failureThreshold } = this.#assignment.target.effect;
-    const onSetback = (setback: Setback): void => {
-      if (setback.kind === 'absent') throw setback;
+  async #rerunHooks(revision: string): Promise<string | undefined> {
+    const { postHook, timeoutSeconds, failureThreshold } = this.#options.target.effect;
+    const onHookError = (hookError: HookError): void => {
+      if (hookError.kind === 'absent') throw hookError;
     };
     try {
-      await within(timeoutSeconds, this.#assignment.cancel, (cancel) =>
-        deliver(postHooks(postHook, revision), { timeoutSeconds, failureThreshold, cancel, onSetback }),
+      await withTimeout(timeoutSeconds, this.#options.cancel, (cancel) =>
+        runHooks(postHooks(postHook, revision), { timeoutSeconds, failureThreshold, cancel, onHookError }),
       );
       return undefined;
     } catch (error) {
       // An app that is not there reads the previous files when it starts.
-      return asSetback(error).kind === 'absent'
+      return asHookError(error).kind === 'absent'
         ? undefined
         : 'the previous files are back, but the hooks failed for them too';
     }
   }
 
   #finish(): void {
-    const { target, share } = this.#assignment;
+    const { target, share } = this.#options;
     if (share.state.attempt?.step === 'Applied') share.markSuccess(target.revision, target.id);
     share.tidy();
     this.#overdue = false;
     this.#report(progressOf(share.state.attempt));
   }
 
-  #describe({ message, output }: Setback): string {
-    const path = output?.length ? this.#assignment.share.saveOutput(output) : undefined;
+  #describe({ message, output }: HookError): string {
+    const path = output?.length ? this.#options.share.saveOutput(output) : undefined;
     return path ? `${message}; its output is in ${path} in the agent's container` : message;
   }
 
   #report(progress: Progress): void {
-    if (!this.#assignment.cancel.aborted) this.#assignment.report({ ...progress, overdue: this.#overdue });
+    if (!this.#options.cancel.aborted) this.#options.report({ ...progress, overdue: this.#overdue });
   }
 }

@@ -1,6 +1,6 @@
 import type { SignalCall } from '@configmapset/protocol';
 import { ageInSeconds, listProcesses, type Process } from '../hooks/processes.ts';
-import { Setback } from '../hooks/setback.ts';
+import { HookError } from '../hooks/hook-error.ts';
 import { findApp } from '../hooks/signal.ts';
 
 const FIRST_WORKERS_SECONDS = 2;
@@ -9,7 +9,7 @@ const FIRST_WORKERS_SECONDS = 2;
 const SURVIVAL_SECONDS = 0.1;
 
 /**
- * `verify.newWorkers`. The children are noted just before each signal, not before the swap: so the proof needs no
+ * `verify.newWorkers`. The children are noted just before each signal, not before the swap: so the check needs no
  * record to survive a crash, and an app that started in between is judged like any other.
  */
 export class Workers {
@@ -19,20 +19,20 @@ export class Workers {
     const children = childrenOf(app, all);
     // It may have read the old files, and its first workers would pass for a reload.
     if (children.length === 0 && ageInSeconds(app) < FIRST_WORKERS_SECONDS) {
-      throw new Setback('absent', 'the process has not started its workers yet');
+      throw new HookError('absent', 'the process has not started its workers yet');
     }
     for (const child of children) this.#old.add(identity(child));
   }
 
-  /** @throws {Setback} unless every signalled process has a child that it did not have before */
+  /** @throws {HookError} unless every signalled process has a child that it did not have before */
   assertRenewed(signals: SignalCall[]): void {
-    if (signals.length === 0) throw new Setback('final', 'there is no signal hook, so no process to watch');
+    if (signals.length === 0) throw new HookError('final', 'there is no signal hook, so no process to watch');
     const all = listProcesses();
     const isNewWorker = (child: Process): boolean =>
       !this.#old.has(identity(child)) && ageInSeconds(child) >= SURVIVAL_SECONDS;
     for (const { process: name } of signals) {
       if (!findApp(all, name).every((app) => childrenOf(app, all).some(isNewWorker))) {
-        throw new Setback('rejected', `${name} has started no new workers; its log should say why`);
+        throw new HookError('rejected', `${name} has started no new workers; its log should say why`);
       }
     }
   }

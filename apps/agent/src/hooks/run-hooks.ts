@@ -1,19 +1,19 @@
-import { asSetback, named, type Setback } from './setback.ts';
-import { backOff, within } from './timing.ts';
+import { asHookError, withErrorPrefix, type HookError } from './hook-error.ts';
+import { backOff, withTimeout } from './timing.ts';
 
 export interface Hook {
   name: string;
-  /** @throws {Setback} */
+  /** @throws {HookError} */
   run: (limit: AbortSignal) => unknown;
 }
 
-export interface Delivery {
+export interface RunHooksOptions {
   /** For one try of all the hooks. */
   timeoutSeconds: number;
   failureThreshold: number;
   cancel: AbortSignal;
-  /** Hears of each try that did not succeed, the last one too. May throw to end the delivery. */
-  onSetback: (setback: Setback) => void;
+  /** Hears of each try that did not succeed, the last one too. May throw to stop the tries. */
+  onHookError: (hookError: HookError) => void;
 }
 
 /** The pauses between looks for an app that is not there. */
@@ -24,19 +24,19 @@ export function absenceBackOff(): (cancel: AbortSignal) => Promise<void> {
 /**
  * Runs the hooks in order until all have succeeded. After a rejection it starts over. An app that is not there is
  * waited for without limit, at the hook that missed it, so that the hooks before it do not fire again and again.
- * @throws {Setback} the one that reached the threshold
+ * @throws {HookError} the one that reached the threshold
  */
-export async function deliver(hooks: Hook[], delivery: Delivery): Promise<void> {
-  const { timeoutSeconds, failureThreshold, cancel, onSetback } = delivery;
+export async function runHooks(hooks: Hook[], options: RunHooksOptions): Promise<void> {
+  const { timeoutSeconds, failureThreshold, cancel, onHookError } = options;
   const afterAbsence = absenceBackOff();
   const afterRejection = backOff(500, 5000);
   let done = 0;
   let rejections = 0;
   while (done < hooks.length) {
     try {
-      await within(timeoutSeconds, cancel, async (limit) => {
+      await withTimeout(timeoutSeconds, cancel, async (limit) => {
         for (const { name, run } of hooks.slice(done)) {
-          await named(name, () => {
+          await withErrorPrefix(name, () => {
             limit.throwIfAborted();
             return run(limit);
           });
@@ -44,13 +44,13 @@ export async function deliver(hooks: Hook[], delivery: Delivery): Promise<void> 
         }
       });
     } catch (error) {
-      const setback = asSetback(error);
-      onSetback(setback);
-      if (setback.kind === 'absent') {
+      const hookError = asHookError(error);
+      onHookError(hookError);
+      if (hookError.kind === 'absent') {
         await afterAbsence(cancel);
       } else {
         rejections += 1;
-        if (setback.kind === 'final' || rejections >= failureThreshold) throw setback;
+        if (hookError.kind === 'final' || rejections >= failureThreshold) throw hookError;
         done = 0;
         await afterRejection(cancel);
       }

@@ -2,33 +2,33 @@ import { createHash } from 'node:crypto';
 import type { Target, Verify } from '@configmapset/protocol';
 import { MAX_CAPTURE_BYTES } from '../hooks/capture.ts';
 import { describeCommand, runCommand } from '../hooks/command.ts';
-import { absenceBackOff } from '../hooks/deliver.ts';
+import { absenceBackOff } from '../hooks/run-hooks.ts';
 import { callHttp, describeHttp } from '../hooks/http.ts';
-import { asSetback, named, Setback } from '../hooks/setback.ts';
-import { backOff, within } from '../hooks/timing.ts';
+import { asHookError, withErrorPrefix, HookError } from '../hooks/hook-error.ts';
+import { backOff, withTimeout } from '../hooks/timing.ts';
 import type { Baseline } from '../share/state.ts';
 import { compileMatch, findMatch } from './match.ts';
 import { Workers } from './workers.ts';
 
 /** How long an app that may have these very files already is given to show a change. */
-const FAMILIAR_WAIT_MS = 1000;
+const LAST_KNOWN_GOOD_WAIT_MS = 1000;
 
 const BASELINE_RETRY_MS = 500;
 
 /** The baseline of an app that answered, but with nothing that `match` finds. It differs from every digest. */
 const UNMATCHED = 'unmatched';
 
-class NoMatchError extends Setback {}
+class NoMatchError extends HookError {}
 
-export interface Polling {
+export interface VerifyOptions {
   baseline: () => Baseline;
-  /** The target is the last good revision, so the app may have nothing to change. */
-  familiar: boolean;
-  onAbsence: (setback: Setback) => void;
+  /** The target is the last known good revision, so the app may have nothing to change. */
+  isLastKnownGood: boolean;
+  onAbsence: (hookError: HookError) => void;
 }
 
 /** A target's `verify`. */
-export class Proof {
+export class Verifier {
   readonly workers?: Workers;
   readonly #target: Target;
   readonly #verify: Verify;
@@ -50,11 +50,13 @@ export class Proof {
     const pause = backOff(BASELINE_RETRY_MS, BASELINE_RETRY_MS);
     for (let tried = 1; ; tried += 1) {
       try {
-        const baseline = await within(this.#target.effect.timeoutSeconds, this.#cancel, (limit) => this.#ask(limit));
+        const baseline = await withTimeout(this.#target.effect.timeoutSeconds, this.#cancel, (limit) =>
+          this.#fetchDigest(limit),
+        );
         return { baseline, baselineRequest: this.#requestDigest() };
       } catch (error) {
         if (error instanceof NoMatchError) return { baseline: UNMATCHED, baselineRequest: this.#requestDigest() };
-        const { kind } = asSetback(error);
+        const { kind } = asHookError(error);
         if (kind === 'absent') return { appWasAbsent: true };
         if (kind === 'final' || tried >= tries) return {};
         await pause(this.#cancel);
@@ -78,62 +80,64 @@ export class Proof {
   /**
    * Polls until `verify` is met, and returns whether that proved a reload. The time-out starts anew when an app that
    * was not there comes back.
-   * @throws {Setback}
+   * @throws {HookError}
    */
-  async establish(polling: Polling): Promise<boolean> {
+  async verify(options: VerifyOptions): Promise<boolean> {
     if (!this.#verify.httpGet && !this.#verify.exec && !this.workers) return false;
     const pause = absenceBackOff();
     for (;;) {
       try {
-        return await within(this.#target.effect.timeoutSeconds, this.#cancel, (limit) => this.#poll(polling, limit));
+        return await withTimeout(this.#target.effect.timeoutSeconds, this.#cancel, (limit) =>
+          this.#poll(options, limit),
+        );
       } catch (error) {
-        const setback = asSetback(error);
-        if (setback.kind !== 'absent') throw setback;
-        polling.onAbsence(setback);
+        const hookError = asHookError(error);
+        if (hookError.kind !== 'absent') throw hookError;
+        options.onAbsence(hookError);
         await pause(this.#cancel);
       }
     }
   }
 
-  async #poll({ baseline, familiar }: Polling, limit: AbortSignal): Promise<boolean> {
+  async #poll({ baseline, isLastKnownGood }: VerifyOptions, limit: AbortSignal): Promise<boolean> {
     const { postHook, timeoutSeconds } = this.#target.effect;
     const pause = backOff(10, 250);
-    const familiarUntil = performance.now() + Math.min(FAMILIAR_WAIT_MS, timeoutSeconds * 250);
-    let unmet: Setback | undefined;
+    const unchangedOkAt = performance.now() + Math.min(LAST_KNOWN_GOOD_WAIT_MS, timeoutSeconds * 250);
+    let unmet: HookError | undefined;
     for (;;) {
       try {
         if (unmet) await pause(limit);
-        await named('verify.newWorkers', () => this.workers?.assertRenewed(postHook?.signal ?? []));
-        const answer = await this.#ask(limit);
+        await withErrorPrefix('verify.newWorkers', () => this.workers?.assertRenewed(postHook?.signal ?? []));
+        const answer = await this.#fetchDigest(limit);
         const before = baseline();
         if (!this.#verify.changed || before.appWasAbsent) return true;
         if (before.baseline === undefined) return false;
         if (answer !== before.baseline) return true;
-        if (familiar && performance.now() >= familiarUntil) return this.workers !== undefined;
-        unmet = new Setback('rejected', 'verify.changed: the answer is the same as before the update');
+        if (isLastKnownGood && performance.now() >= unchangedOkAt) return this.workers !== undefined;
+        unmet = new HookError('rejected', 'verify.changed: the answer is the same as before the update');
       } catch (error) {
-        const setback = asSetback(error);
+        const hookError = asHookError(error);
         if (limit.aborted && unmet) {
-          throw new Setback('rejected', `${unmet.message} (not met within ${timeoutSeconds} s)`, unmet.output);
+          throw new HookError('rejected', `${unmet.message} (not met within ${timeoutSeconds} s)`, unmet.output);
         }
-        if (limit.aborted || setback.kind !== 'rejected') throw setback;
-        unmet = setback;
+        if (limit.aborted || hookError.kind !== 'rejected') throw hookError;
+        unmet = hookError;
       }
     }
   }
 
   /** Returns a digest of the answers, or of what `match` finds in them: the record must not hold what the app said. */
-  async #ask(limit: AbortSignal): Promise<string> {
+  async #fetchDigest(limit: AbortSignal): Promise<string> {
     const { httpGet, exec } = this.#verify;
     const digest = createHash('sha256');
     if (httpGet) {
-      await named(`verify.httpGet (${describeHttp(httpGet)})`, async () =>
+      await withErrorPrefix(`verify.httpGet (${describeHttp(httpGet)})`, async () =>
         digest.update(this.#select(await callHttp(httpGet, limit), 'body')),
       );
     }
     if (exec) {
       const env = { CMS_REVISION: this.#target.revision };
-      await named(`verify.exec (${describeCommand(exec)})`, async () =>
+      await withErrorPrefix(`verify.exec (${describeCommand(exec)})`, async () =>
         digest.update(this.#select(await runCommand(exec, limit, { env }), 'output')),
       );
     }

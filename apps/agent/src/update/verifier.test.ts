@@ -45,7 +45,7 @@ test('changed compares only the match, and with its value from before the swap',
   });
 });
 
-test('a return to the files that the app has goes through though nothing changes, and claims no proof', async () => {
+test('a return to the files that the app has goes through though nothing changes, and is not verified', async () => {
   const pod = await Pod.running();
   const { port } = await startApp(() => 'config A');
 
