@@ -3,7 +3,7 @@ import { type Backoff, backoffMs, pause } from './backoff.ts';
 import type { KubeClient } from './client.ts';
 import { type CollectionOptions, type List, METADATA_KIND, type WatchEvent } from './collections.ts';
 import type { Log } from './log.ts';
-import { type ChangeHandler, ObjectCache, type Sighting } from './object-cache.ts';
+import { type ChangeHandler, ObjectCache, type CacheEntry } from './object-cache.ts';
 import type { KubeObject } from './objects.ts';
 import type { Resource } from './resources.ts';
 import { matchesSelector, type Selector, selectorToString } from './selector.ts';
@@ -106,7 +106,7 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
       throw new TypeError(`Cannot record only the metadata of ${this.#resource.kind} ${metadata.name} as the whole`);
     }
     if ((namespace && namespace !== metadata.namespace) || (name && name !== metadata.name)) return;
-    this.#cache.record(this.#sight(object, matchesSelector(labelSelector, metadata.labels)));
+    this.#cache.record(this.#toEntry(object, matchesSelector(labelSelector, metadata.labels)));
   }
 
   /**
@@ -118,7 +118,7 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
     const own = this.#options.namespace;
     if (own && namespace && own !== namespace) return;
     const { items, resourceVersion } = await this.#list({ ...options, ...this.#collection(namespace, selector) });
-    this.#cache.merge({ namespace: namespace || undefined, selector, version: resourceVersion, sightings: items });
+    this.#cache.merge({ namespace: namespace || undefined, selector, version: resourceVersion, entries: items });
   }
 
   async #run(): Promise<void> {
@@ -154,10 +154,10 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
     this.#firstList.resolve();
   }
 
-  #list(options: CollectionOptions): Promise<List<Sighting<Kept>>> {
-    const trim = (object: T): Sighting<Kept> | undefined => {
-      const sighting = this.#sight(object, true);
-      return sighting.object && sighting;
+  #list(options: CollectionOptions): Promise<List<CacheEntry<Kept>>> {
+    const trim = (object: T): CacheEntry<Kept> | undefined => {
+      const entry = this.#toEntry(object, true);
+      return entry.object && entry;
     };
     return this.#client.list(this.#resource, { ...options, pageSize: this.#options.pageSize, trim });
   }
@@ -179,7 +179,7 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
     const version = object.metadata.resourceVersion;
     if (!version) throw new Error(`A ${type} event on ${this.#resource.plural} has no resourceVersion`);
     if (type === 'BOOKMARK') this.#cache.advance(version);
-    else this.#cache.follow(this.#sight(object, type !== 'DELETED'));
+    else this.#cache.follow(this.#toEntry(object, type !== 'DELETED'));
     this.#aliveAt = performance.now();
   }
 
@@ -193,7 +193,7 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
     };
   }
 
-  #sight(object: T, present: boolean): Sighting<Kept> {
+  #toEntry(object: T, present: boolean): CacheEntry<Kept> {
     const { namespace = '', name, resourceVersion: version = '', labels } = object.metadata;
     return { namespace, name, version, labels, object: present ? this.#trim(object) : undefined };
   }

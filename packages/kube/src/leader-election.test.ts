@@ -16,7 +16,7 @@ afterEach(() => {
 
 /** A candidate on a Lease in memory, so that minutes of the default timing pass in an instant. */
 function candidate(identity, lead = async () => {}) {
-  const self = { terms: [], reachable: true };
+  const self = { leaderships: [], reachable: true };
   const reach = async () => {
     if (!self.reachable) throw new ApiError('reach', { reason: 'TimedOut' });
   };
@@ -30,18 +30,18 @@ function candidate(identity, lead = async () => {}) {
     namespace: 'system',
     name: 'leader',
     identity,
-    lead: (term) => (self.terms.push(term), lead(term)),
+    lead: (leadership) => (self.leaderships.push(leadership), lead(leadership)),
   };
   return Object.assign(self, { election: new LeaderElection(client, options).start() });
 }
 
 const leaders = (...all) => all.map(({ election }) => election.isLeader());
 
-test('of two that start together one leads, in one term, for as long as it renews', async () => {
+test('of two that start together one leads, without a break, for as long as it renews', async () => {
   const [a, b] = [candidate('a'), candidate('b')];
   await elapse(120_000);
   expect(leaders(a, b)).toEqual([true, false]);
-  expect([a.terms.length, b.terms.length]).toEqual([1, 0]);
+  expect([a.leaderships.length, b.leaderships.length]).toEqual([1, 0]);
 });
 
 test('a leader that is cut off stands down before another starts, and can win again', async () => {
@@ -49,24 +49,24 @@ test('a leader that is cut off stands down before another starts, and can win ag
   await elapse(100);
   a.reachable = false;
   await elapse(10_000);
-  expect([...leaders(a, b), a.terms[0].aborted]).toEqual([false, false, true]);
+  expect([...leaders(a, b), a.leaderships[0].aborted]).toEqual([false, false, true]);
   await elapse(7000);
   a.reachable = true;
   await elapse(5000);
   expect(leaders(a, b)).toEqual([false, true]);
   await b.election.stop();
   await elapse(1000);
-  expect([a.election.isLeader(), a.terms[1].aborted, lease.spec.leaseTransitions]).toEqual([true, false, 2]);
+  expect([a.election.isLeader(), a.leaderships[1].aborted, lease.spec.leaseTransitions]).toEqual([true, false, 2]);
 });
 
-test('a process that wakes past its deadline knows before any timer runs, and its term is over', async () => {
+test('a process that wakes past its deadline knows before any timer runs, and its leadership is over', async () => {
   const a = candidate('a');
   await elapse(100);
   const clock = performance.now.bind(performance);
   vi.spyOn(performance, 'now').mockImplementation(() => clock() + 11_000);
   expect(a.election.isLeader()).toBe(false);
   await elapse(4000);
-  expect(a.terms.map(({ aborted }) => aborted)).toEqual([true, false]);
+  expect(a.leaderships.map(({ aborted }) => aborted)).toEqual([true, false]);
 });
 
 test("the holder's wall clock does not matter", async () => {
@@ -74,13 +74,13 @@ test("the holder's wall clock does not matter", async () => {
   lease = { metadata: { resourceVersion: '0' }, spec };
   const a = candidate('a');
   await elapse(29_000);
-  expect(a.terms).toHaveLength(0);
+  expect(a.leaderships).toHaveLength(0);
   await elapse(2000);
-  expect(a.terms).toHaveLength(1);
+  expect(a.leaderships).toHaveLength(1);
 });
 
 test("the Lease is released only once the leader's work has returned", async () => {
-  const a = candidate('a', (term) => pause(60_000, term).then(() => pause(3000)));
+  const a = candidate('a', (leadership) => pause(60_000, leadership).then(() => pause(3000)));
   const b = candidate('b');
   await elapse(100);
   const stopped = a.election.stop();
@@ -102,7 +102,7 @@ test('deleting the Lease makes no second leader', async () => {
   await elapse(2500);
   lease = undefined;
   await elapse(30_000);
-  expect([a.terms.length, b.terms.length, lease.spec.holderIdentity]).toEqual([1, 0, 'a']);
+  expect([a.leaderships.length, b.leaderships.length, lease.spec.holderIdentity]).toEqual([1, 0, 'a']);
 });
 
 test('a renew deadline that would outlast the Lease is refused', () => {

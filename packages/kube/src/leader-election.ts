@@ -12,10 +12,10 @@ export interface LeaderElectionOptions {
   /** Unique to this process. */
   identity: string;
   /**
-   * Called for each term, whose end aborts the signal. A promise that it returns is awaited before the next term and
-   * before the Lease is released; if that rejects, the term ends.
+   * Called each time this process becomes the leader; the signal aborts when its leadership ends. A promise that it
+   * returns is awaited before it leads again and before the Lease is released; if that rejects, leadership ends.
    */
-  lead: (term: AbortSignal) => void | Promise<void>;
+  lead: (leadership: AbortSignal) => void | Promise<void>;
   /** How long the others wait for a leader that has gone quiet. Default 15. */
   leaseSeconds?: number | undefined;
   /** How long a leader goes on without a renewal. Default two thirds of the lease. */
@@ -39,8 +39,8 @@ export class LeaderElection {
   readonly #renewDeadlineMs: number;
   readonly #stopping = new AbortController();
   #seen: { lease: Lease; since: number } | undefined;
-  #term: { ending: AbortController; until: number; timer?: NodeJS.Timeout } | undefined;
-  /** The work of the latest term, until it has returned. */
+  #leadership: { ending: AbortController; until: number; timer?: NodeJS.Timeout } | undefined;
+  /** The work of the latest leadership, until it has returned. */
   #leading: Promise<void> | undefined;
   #running: Promise<void> | undefined;
 
@@ -58,7 +58,7 @@ export class LeaderElection {
 
   /** Reads the clock, so it is right even in a process that has just woken and has run no timer yet. */
   isLeader(): boolean {
-    return this.#term !== undefined && performance.now() < this.#term.until;
+    return this.#leadership !== undefined && performance.now() < this.#leadership.until;
   }
 
   start(): this {
@@ -66,10 +66,10 @@ export class LeaderElection {
     return this;
   }
 
-  /** Ends the term, waits for its work, and frees the Lease for the next leader. */
+  /** Ends leadership, waits for its work, and frees the Lease for the next leader. */
   async stop(): Promise<void> {
     this.#stopping.abort();
-    this.#endTerm('the process is stopping');
+    this.#endLeadership('the process is stopping');
     await this.#running;
   }
 
@@ -78,14 +78,14 @@ export class LeaderElection {
     const { pollMs = 1000, log, name } = this.#options;
     while (!signal.aborted) {
       try {
-        // Renewing between terms would keep the others out while nobody leads.
-        if (this.#term || !this.#leading) await this.#campaign();
+        // Renewing after leadership has ended would keep the others out while nobody leads.
+        if (this.#leadership || !this.#leading) await this.#campaign();
       } catch (error) {
         if (!signal.aborted && !isApiError(error, 409)) {
           log?.warn({ lease: name, error: String(error) }, 'Cannot take or renew the Lease; will try again');
         }
       }
-      await pause(this.#term ? this.#renewDeadlineMs / RENEWALS_PER_DEADLINE : pollMs, signal);
+      await pause(this.#leadership ? this.#renewDeadlineMs / RENEWALS_PER_DEADLINE : pollMs, signal);
     }
     await this.#leading;
     await this.#release();
@@ -95,7 +95,7 @@ export class LeaderElection {
     const { namespace, name, identity } = this.#options;
     const call = { timeoutMs: this.#renewDeadlineMs / 3, signal: this.#stopping.signal };
     const lease = await this.#read(call);
-    if (this.#heldByAnother()) return this.#endTerm('another process holds the Lease');
+    if (this.#heldByAnother()) return this.#endLeadership('another process holds the Lease');
 
     const sentAt = performance.now();
     const now = new Date().toISOString().replace('Z', '000Z');
@@ -108,7 +108,7 @@ export class LeaderElection {
       ? await this.#client.replace(resources.leases, { ...lease, spec }, call)
       : await this.#client.create(resources.leases, { metadata: { namespace, name }, spec }, call);
     this.#seen = { lease: written, since: performance.now() };
-    this.#extendTerm(sentAt + this.#renewDeadlineMs);
+    this.#extendLeadership(sentAt + this.#renewDeadlineMs);
   }
 
   /** A Lease that was deleted stays as last seen: its holder may not know yet. */
@@ -127,42 +127,42 @@ export class LeaderElection {
     return performance.now() - this.#seen.since < leaseDurationSeconds * 1000;
   }
 
-  #extendTerm(until: number): void {
-    // A term that has lapsed is over, even if nobody else led meanwhile.
-    if (!this.isLeader()) this.#endTerm('the Lease was not renewed in time');
+  #extendLeadership(until: number): void {
+    // Leadership that has lapsed is over, even if nobody else led meanwhile.
+    if (!this.isLeader()) this.#endLeadership('the Lease was not renewed in time');
     const remainingMs = until - performance.now();
-    if (this.#stopping.signal.aborted || remainingMs <= 0 || (!this.#term && this.#leading)) return;
+    if (this.#stopping.signal.aborted || remainingMs <= 0 || (!this.#leadership && this.#leading)) return;
 
-    const previous = this.#term;
+    const previous = this.#leadership;
     clearTimeout(previous?.timer);
     const ending = previous?.ending ?? new AbortController();
-    const timer = setTimeout(() => this.#endTerm('the Lease was not renewed in time'), remainingMs);
-    this.#term = { ending, until, timer };
+    const timer = setTimeout(() => this.#endLeadership('the Lease was not renewed in time'), remainingMs);
+    this.#leadership = { ending, until, timer };
     if (!previous) this.#leading = this.#lead(ending.signal).finally(() => (this.#leading = undefined));
   }
 
-  async #lead(term: AbortSignal): Promise<void> {
+  async #lead(leadership: AbortSignal): Promise<void> {
     const { lead, log, name, identity } = this.#options;
     log?.info({ lease: name, identity }, 'Started leading');
     try {
-      await lead(term);
+      await lead(leadership);
     } catch (err) {
-      if (term.aborted) return;
+      if (leadership.aborted) return;
       log?.error({ err, lease: name }, "The leader's work failed");
-      this.#endTerm('its work failed');
+      this.#endLeadership('its work failed');
       // Another replica may do better, so it gets time to notice the free Lease.
       await this.#release();
       await pause(2 * (this.#options.pollMs ?? 1000), this.#stopping.signal);
     }
   }
 
-  #endTerm(reason: string): void {
-    const term = this.#term;
-    if (!term) return;
-    this.#term = undefined;
-    clearTimeout(term.timer);
+  #endLeadership(reason: string): void {
+    const leadership = this.#leadership;
+    if (!leadership) return;
+    this.#leadership = undefined;
+    clearTimeout(leadership.timer);
     this.#options.log?.info({ lease: this.#options.name, reason }, 'Stopped leading');
-    term.ending.abort(new Error(`No longer the leader: ${reason}`));
+    leadership.ending.abort(new Error(`No longer the leader: ${reason}`));
   }
 
   async #release(): Promise<void> {

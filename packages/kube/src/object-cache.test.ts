@@ -6,7 +6,7 @@ const NAMES = ['a', 'b', 'c'];
 /** So that versions gain a digit on the way. */
 const FIRST = 95;
 
-function sighting(name, version, app) {
+function cacheEntry(name, version, app) {
   const labels = { app };
   const object = app && { metadata: { name, resourceVersion: String(version), labels } };
   return { namespace: 'team', name, version: String(version), labels, object };
@@ -27,7 +27,7 @@ const steps = fc.array(
 
 /** Plays a history to a cache through the watch and beside it, in any order. Calls `check` after each step. */
 function play(edits, steps, check) {
-  const history = edits.map(([name, app], index) => sighting(name, FIRST + index + 1, app));
+  const history = edits.map(([name, app], index) => cacheEntry(name, FIRST + index + 1, app));
   const stateAt = (count) =>
     NAMES.map((name) => history.slice(0, count).findLast((each) => each.name === name)).filter((each) => each?.object);
   const cache = new ObjectCache(() => {});
@@ -40,14 +40,14 @@ function play(edits, steps, check) {
     if (kind === 'bookmark') cache.advance(cache.position);
     if (kind === 'record') cache.record(history[count - 1]);
     if (kind === 'merge') {
-      const sightings = stateAt(count).filter(({ labels }) => !app || labels.app === app);
+      const entries = stateAt(count).filter(({ labels }) => !app || labels.app === app);
       cache.merge({
         namespace: 'team',
         selector: app && { matchLabels: { app } },
         version: String(FIRST + count),
-        sightings,
+        entries,
       });
-      told = [{ version: FIRST + count, app, sightings }];
+      told = [{ version: FIRST + count, app, entries }];
     }
     if (kind === 'restart') {
       followed = Math.max(followed, count);
@@ -94,11 +94,11 @@ test('after a live list, nothing older than that list shows within its selector'
     const stale = [];
     play(edits, steps, (cache, told) => {
       lists.push(...told);
-      for (const { version, app, sightings } of lists) {
+      for (const { version, app, entries } of lists) {
         const covered = cache
           .list()
           .filter((object) => versionOf(object) <= version && (!app || object.metadata.labels.app === app));
-        stale.push(...covered.filter((object) => !sightings.some((each) => each.object === object)));
+        stale.push(...covered.filter((object) => !entries.some((each) => each.object === object)));
       }
     });
     expect(stale).toEqual([]);
@@ -108,14 +108,14 @@ test('after a live list, nothing older than that list shows within its selector'
 test('a handler sees the whole of a list, not the part merged so far', () => {
   const sizes = [];
   const cache = new ObjectCache(() => sizes.push(cache.size));
-  cache.restart('2', [sighting('a', 1, 'web'), sighting('b', 2, 'web')]);
+  cache.restart('2', [cacheEntry('a', 1, 'web'), cacheEntry('b', 2, 'web')]);
   expect(sizes).toEqual([2, 2]);
 });
 
 test('a cluster restored from a backup replaces the cache', () => {
   const cache = new ObjectCache(() => {});
-  cache.restart('90', [sighting('a', 80, 'web'), sighting('b', 90, 'web')]);
-  cache.restart('20', [sighting('a', 10, 'db')]);
-  cache.follow(sighting('c', 21, 'web'));
+  cache.restart('90', [cacheEntry('a', 80, 'web'), cacheEntry('b', 90, 'web')]);
+  cache.restart('20', [cacheEntry('a', 10, 'db')]);
+  cache.follow(cacheEntry('c', 21, 'web'));
   expect(cache.list().map(versionOf)).toEqual([10, 21]);
 });

@@ -3,7 +3,7 @@ import type { KubeObject } from './objects.ts';
 import { matchesSelector, type Selector, selectorToString } from './selector.ts';
 
 /** An object at one resourceVersion. Without `object` it is deleted there, or not to be kept. */
-export interface Sighting<T> {
+export interface CacheEntry<T> {
   namespace: string;
   name: string;
   version: string;
@@ -17,13 +17,13 @@ export interface Snapshot<T> {
   namespace?: string | undefined;
   selector?: Selector | undefined;
   version: string;
-  sightings: Sighting<T>[];
+  entries: CacheEntry<T>[];
 }
 
 /** `before` is undefined for a new object, `after` for one that is gone. */
 export type ChangeHandler<T> = (before: T | undefined, after: T | undefined) => void;
 
-type Scope = Omit<Snapshot<never>, 'sightings'>;
+type Scope = Omit<Snapshot<never>, 'entries'>;
 
 /** The API server writes a resourceVersion as a decimal number of any length, which grows with each write. */
 function isNewer(version: string, other: string): boolean {
@@ -68,9 +68,9 @@ export class ObjectCache<T extends KubeObject> {
   }
 
   /** The watch's next event. */
-  follow(sighting: Sighting<T>): void {
-    this.#position = sighting.version;
-    this.#apply(sighting, sighting.version, this.#onChange);
+  follow(entry: CacheEntry<T>): void {
+    this.#position = entry.version;
+    this.#apply(entry, entry.version, this.#onChange);
   }
 
   /** The watch has nothing more to tell up to this version. */
@@ -81,23 +81,23 @@ export class ObjectCache<T extends KubeObject> {
   }
 
   /** One object, seen beside the watch. */
-  record(sighting: Sighting<T>): void {
-    if (isNewer(sighting.version, this.#position)) this.#apply(sighting, sighting.version, this.#onChange);
+  record(entry: CacheEntry<T>): void {
+    if (isNewer(entry.version, this.#position)) this.#apply(entry, entry.version, this.#onChange);
   }
 
   /** A list, taken beside the watch. */
   merge(snapshot: Snapshot<T>): void {
-    const { namespace, selector = {}, version, sightings } = snapshot;
+    const { namespace, selector = {}, version, entries } = snapshot;
     if (isNewer(this.#position, version)) return;
     const changes: Parameters<ChangeHandler<T>>[] = [];
     const collect: ChangeHandler<T> = (...change) => changes.push(change);
 
-    for (const sighting of sightings) this.#apply(sighting, version, collect);
-    const listed = new Set(sightings.map(keyOf));
+    for (const entry of entries) this.#apply(entry, version, collect);
+    const listed = new Set(entries.map(keyOf));
     for (const each of namespace === undefined ? this.#namespaces.keys() : [namespace]) {
-      for (const [name, entry] of this.#namespaces.get(each) ?? []) {
-        if (listed.has(keyOf({ namespace: each, name })) || isNewer(entry.version, version)) continue;
-        if (matchesSelector(selector, entry.object.metadata.labels)) this.#remove(each, name, entry.version, collect);
+      for (const [name, cached] of this.#namespaces.get(each) ?? []) {
+        if (listed.has(keyOf({ namespace: each, name })) || isNewer(cached.version, version)) continue;
+        if (matchesSelector(selector, cached.object.metadata.labels)) this.#remove(each, name, cached.version, collect);
       }
     }
 
@@ -107,46 +107,46 @@ export class ObjectCache<T extends KubeObject> {
   }
 
   /** A list of everything, from which the watch starts afresh. */
-  restart(version: string, sightings: Sighting<T>[]): void {
+  restart(version: string, entries: CacheEntry<T>[]): void {
     // Only a cluster restored from a backup lists an older state than it has shown, and then no version compares.
     if (isNewer(this.#position, version)) {
       this.#position = '';
       this.#tombstones.clear();
       this.#scopes.clear();
-      for (const entries of this.#namespaces.values()) for (const entry of entries.values()) entry.version = '';
+      for (const byName of this.#namespaces.values()) for (const cached of byName.values()) cached.version = '';
     }
-    this.merge({ version, sightings });
+    this.merge({ version, entries });
     this.advance(version);
   }
 
-  /** `asOf` is the latest version at which the sighting is known to have been true. */
-  #apply(sighting: Sighting<T>, asOf: string, report: ChangeHandler<T>): void {
-    const { namespace, name, version, object } = sighting;
-    const entries = this.#namespaces.get(namespace) ?? new Map<string, { object: T; version: string }>();
-    const known = entries.get(name);
+  /** `asOf` is the latest version at which the entry is known to have been true. */
+  #apply(entry: CacheEntry<T>, asOf: string, report: ChangeHandler<T>): void {
+    const { namespace, name, version, object } = entry;
+    const byName = this.#namespaces.get(namespace) ?? new Map<string, { object: T; version: string }>();
+    const known = byName.get(name);
     if (!isNewer(version, known?.version ?? '')) return;
-    if (!isNewer(asOf, this.#tombstones.get(keyOf(sighting)) ?? '')) return;
+    if (!isNewer(asOf, this.#tombstones.get(keyOf(entry)) ?? '')) return;
     if (!object) return this.#remove(namespace, name, version, report);
-    if (this.#listedSince(sighting, asOf)) return;
+    if (this.#listedSince(entry, asOf)) return;
 
-    this.#namespaces.set(namespace, entries.set(name, { object, version }));
+    this.#namespaces.set(namespace, byName.set(name, { object, version }));
     if (!known) this.#size++;
     report(known?.object, object);
   }
 
   #remove(namespace: string, name: string, version: string, report: ChangeHandler<T>): void {
     if (isNewer(version, this.#position)) this.#tombstones.set(keyOf({ namespace, name }), version);
-    const entries = this.#namespaces.get(namespace);
-    const known = entries?.get(name);
-    if (!entries || !known) return;
-    entries.delete(name);
-    if (entries.size === 0) this.#namespaces.delete(namespace);
+    const byName = this.#namespaces.get(namespace);
+    const known = byName?.get(name);
+    if (!byName || !known) return;
+    byName.delete(name);
+    if (byName.size === 0) this.#namespaces.delete(namespace);
     this.#size--;
     report(known.object, undefined);
   }
 
   /** Whether a later snapshot would have shown this object, had it stayed as it was. */
-  #listedSince({ namespace, labels }: Sighting<T>, asOf: string): boolean {
+  #listedSince({ namespace, labels }: CacheEntry<T>, asOf: string): boolean {
     for (const scope of this.#scopes.values()) {
       const covers = isNewer(scope.version, asOf) && (scope.namespace ?? namespace) === namespace;
       if (covers && matchesSelector(scope.selector ?? {}, labels)) return true;

@@ -158,7 +158,7 @@ export class Transport {
   }
 }
 
-/** Urgent calls can pile up too, and a renewal that waited behind them would end a term when there is most to do. */
+/** Urgent calls can pile up too, and a renewal that waited behind them would cost the leadership when there is most to do. */
 function laneOf({ verb, resource, urgent }: Call): Lane {
   if (verb === 'watch') return 'watch';
   if (resource === 'leases') return 'lease';
