@@ -18,7 +18,7 @@ export async function run(args: readonly string[], streams: Streams, connect: Co
   const program = new Command().exitOverride().configureOutput({
     writeOut: (text) => streams.stdout.write(text),
     writeErr: (text) => streams.stderr.write(text),
-    outputError: (text) => terminal.remark(text),
+    outputError: (text) => terminal.printStderr(text),
   });
   defineCommands(program, async (work) => {
     exitCode = await work(new Session(terminal, program.opts(), connect));
@@ -30,7 +30,7 @@ export async function run(args: readonly string[], streams: Streams, connect: Co
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.error;
-    terminal.remark(`error: ${explain(error)}`);
+    terminal.printStderr(`error: ${explain(error)}`);
     return EXIT.error;
   }
 }

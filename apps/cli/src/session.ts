@@ -38,7 +38,7 @@ export class Session {
       kubeconfig,
       timeoutMs: requestTimeout || undefined,
       userAgent: 'kubectl-cms',
-      onWarning: (warning) => this.terminal.remark(`Warning: ${warning}`),
+      onWarning: (warning) => this.terminal.printStderr(`Warning: ${warning}`),
     }));
   }
 

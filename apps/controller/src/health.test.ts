@@ -8,11 +8,11 @@ test('a stuck watch fails both probes and shows in the metrics, until it is hear
   const pods = { hasSynced: true, silenceMs: 120_000, size: 3 };
   health.watch('pods', pods);
 
-  expect(health.ailments()).toEqual(['the watch on pods has been silent for 120 s']);
-  expect(health.unreadiness()).toEqual(health.ailments());
+  expect(health.livenessFailures()).toEqual(['the watch on pods has been silent for 120 s']);
+  expect(health.readinessFailures()).toEqual(health.livenessFailures());
   expect(await registry.metrics()).toContain('configmapset_watch_silence_seconds{cache="pods"} 120');
   pods.silenceMs = 30_000;
-  expect(health.unreadiness()).toEqual([]);
+  expect(health.readinessFailures()).toEqual([]);
 });
 
 test('a replica that is still filling its caches is unready, and is not restarted for it', () => {
@@ -21,6 +21,6 @@ test('a replica that is still filling its caches is unready, and is not restarte
   health.watch('pods', pods);
   health.require('the caches are not filled yet', () => pods.hasSynced);
 
-  expect(health.unreadiness()).toEqual(['the caches are not filled yet']);
-  expect(health.ailments()).toEqual([]);
+  expect(health.readinessFailures()).toEqual(['the caches are not filled yet']);
+  expect(health.livenessFailures()).toEqual([]);
 });

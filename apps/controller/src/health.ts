@@ -46,15 +46,15 @@ export class Health {
   }
 
   /** A first list is not judged here: in a large cluster it takes long, and a restart would only begin it again. */
-  ailments(): string[] {
+  livenessFailures(): string[] {
     return [...this.#watches]
       .filter(([, { hasSynced, silenceMs }]) => hasSynced && silenceMs > STUCK_MS)
       .map(([name, { silenceMs }]) => `the watch on ${name} has been silent for ${Math.round(silenceMs / 1000)} s`);
   }
 
   /** Why the replica should get no admission requests. */
-  unreadiness(): string[] {
+  readinessFailures(): string[] {
     const unmet = [...this.#requirements].filter(([, isMet]) => !isMet()).map(([complaint]) => complaint);
-    return [...unmet, ...this.ailments()];
+    return [...unmet, ...this.livenessFailures()];
   }
 }

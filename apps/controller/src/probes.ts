@@ -7,8 +7,8 @@ import type { Health } from './health.ts';
 export async function serveProbes(health: Health, registry: Registry, port: number, address?: string): Promise<void> {
   const server = createServer(({ url = '' }, response) => {
     const [path] = url.split('?', 1);
-    if (path === '/healthz') verdict(response, health.ailments());
-    else if (path === '/readyz') verdict(response, health.unreadiness());
+    if (path === '/healthz') replyToProbe(response, health.livenessFailures());
+    else if (path === '/readyz') replyToProbe(response, health.readinessFailures());
     else if (path !== '/metrics') response.writeHead(404).end('The routes are /healthz, /readyz and /metrics.\n');
     else {
       registry.metrics().then(
@@ -20,6 +20,6 @@ export async function serveProbes(health: Health, registry: Registry, port: numb
   await once(server.listen(port, address).unref(), 'listening');
 }
 
-function verdict(response: ServerResponse, complaints: string[]): void {
-  response.writeHead(complaints.length > 0 ? 503 : 200).end(`${complaints.join('\n') || 'ok'}\n`);
+function replyToProbe(response: ServerResponse, failures: string[]): void {
+  response.writeHead(failures.length > 0 ? 503 : 200).end(`${failures.join('\n') || 'ok'}\n`);
 }

@@ -1,5 +1,5 @@
 import { API_VERSION, configMapSets, ENABLED_ANNOTATION, KIND, type ConfigMapSet } from '@configmapset/api';
-import { describeFaults } from '@configmapset/core/admission';
+import { describeFieldErrors } from '@configmapset/core/admission';
 import { EXIT, type ExitCode } from '../exit.ts';
 import { parseSet, reviewSet } from '../manifests/review.ts';
 import { scaffold, type ScaffoldOptions } from '../manifests/scaffold.ts';
@@ -15,12 +15,12 @@ export async function create(session: Session, name: string, options: CreateOpti
   const metadata = { name, namespace: global.namespace };
   const manifest = { apiVersion: API_VERSION, kind: KIND, metadata, spec: await scaffold(name, options) };
   const set = parseSet(manifest, 'default');
-  if (Array.isArray(set)) throw new Error(describeFaults(set));
+  if (Array.isArray(set)) throw new Error(describeFieldErrors(set));
   const { faults, warnings } = reviewSet(set, new Map(), set.metadata.namespace);
-  if (faults.length > 0) throw new Error(describeFaults(faults));
+  if (faults.length > 0) throw new Error(describeFieldErrors(faults));
 
   if (options.dryRun === 'client') {
-    for (const warning of warnings) terminal.remark(`Warning: ${warning}`);
+    for (const warning of warnings) terminal.printStderr(`Warning: ${warning}`);
     terminal.printData(manifest, global.output ?? 'yaml');
     return EXIT.ok;
   }
@@ -29,6 +29,6 @@ export async function create(session: Session, name: string, options: CreateOpti
   const created = await session.explainNotFound(session.client.create(configMapSets, draft, { dryRun }));
   report(session, created, dryRun ? 'created (server dry run)' : 'created');
   if (!dryRun)
-    terminal.remark(`Pods get its files once their template has the annotation ${ENABLED_ANNOTATION}: "true"`);
+    terminal.printStderr(`Pods get its files once their template has the annotation ${ENABLED_ANNOTATION}: "true"`);
   return EXIT.ok;
 }

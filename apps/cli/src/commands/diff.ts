@@ -1,5 +1,5 @@
 import { configMapSets, type ConfigMapSet } from '@configmapset/api';
-import { describeFaults } from '@configmapset/core/admission';
+import { describeFieldErrors } from '@configmapset/core/admission';
 import { sourcesOf, type Source } from '@configmapset/core/content';
 import { bundleOf, type StoredRevision } from '@configmapset/core/revisions';
 import { resources } from '@configmapset/kube';
@@ -60,10 +60,10 @@ async function againstManifests(
   for (const { object, locate } of wanted) {
     const { file } = locate('');
     const local = parseSet(object, session.namespace);
-    if (Array.isArray(local)) throw new Error(`${file}: ${describeFaults(local)}`);
+    if (Array.isArray(local)) throw new Error(`${file}: ${describeFieldErrors(local)}`);
     await addLiveSources(session, local, sources, options.controlPlaneNamespace);
     const { bundle, faults, missing } = reviewSet(local, sources, options.controlPlaneNamespace);
-    if (!bundle || faults.length > 0) throw new Error(`${file}: ${describeFaults([...faults, ...missing])}`);
+    if (!bundle || faults.length > 0) throw new Error(`${file}: ${describeFieldErrors([...faults, ...missing])}`);
 
     const live = await session.client.get(configMapSets, local.metadata);
     const history = live ? await readHistory(session, live) : [];
@@ -72,7 +72,9 @@ async function againstManifests(
       base === undefined ? { label: 'not in the cluster', files: new Map() } : stored(pickRevision(history, base));
     const pin = local.spec.targetRevisionName ?? live?.spec.targetRevisionName;
     if (pin)
-      session.terminal.remark(`Warning: ${local.metadata.name} is pinned to ${pin}, so its content will not roll out`);
+      session.terminal.printStderr(
+        `Warning: ${local.metadata.name} is pinned to ${pin}, so its content will not roll out`,
+      );
     comparisons.push(compare(local, before, { label: `${bundle.revision} (${file})`, files: decodeBundle(bundle) }));
   }
   return comparisons;

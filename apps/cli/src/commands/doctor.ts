@@ -5,7 +5,7 @@ import { podFindings } from '../doctor/pod.ts';
 import { setFindings } from '../doctor/set.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
 import type { Session } from '../session.ts';
-import { hang, harmless, plural } from '../terminal/text.ts';
+import { hang, sanitize, plural } from '../terminal/text.ts';
 import { LOOKS, type Look } from '../view/looks.ts';
 
 interface Section {
@@ -31,7 +31,7 @@ export async function doctor(session: Session, subject: string | undefined): Pro
   if (options.output) terminal.printData(sections, options.output);
   else {
     const { paint, columns } = terminal.canvas;
-    const lines = harmless(sections).flatMap((section) => [
+    const lines = sanitize(sections).flatMap((section) => [
       paint('bold', section.subject),
       ...section.findings.flatMap(({ level, message, advice }) => [
         ...hang(`  ${paint(LEVEL_LOOKS[level].style, LEVEL_LOOKS[level].mark)} `, message, columns),

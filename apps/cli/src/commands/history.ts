@@ -5,7 +5,7 @@ import { listPods } from '../cluster/pods.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
 import type { Session } from '../session.ts';
 import { age } from '../terminal/duration.ts';
-import { harmless, table } from '../terminal/text.ts';
+import { sanitize, table } from '../terminal/text.ts';
 
 export async function history(session: Session, name: string): Promise<ExitCode> {
   const { terminal, options } = session;
@@ -23,9 +23,9 @@ export async function history(session: Session, name: string): Promise<ExitCode>
   }));
 
   if (options.output) terminal.printData(revisions, options.output);
-  else if (revisions.length === 0) terminal.remark(`ConfigMapSet ${set.metadata.name} has no revision yet.`);
+  else if (revisions.length === 0) terminal.printStderr(`ConfigMapSet ${set.metadata.name} has no revision yet.`);
   else {
-    const cells = harmless(revisions).map(
+    const cells = sanitize(revisions).map(
       ({ number, id, customVersions, roles, pods: count, createdAt, changeCause }) => [
         String(number),
         id,

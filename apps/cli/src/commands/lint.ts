@@ -1,10 +1,10 @@
-import type { Fault } from '@configmapset/core/admission';
+import type { FieldError } from '@configmapset/core/admission';
 import type { Source } from '@configmapset/core/content';
 import { EXIT, type ExitCode } from '../exit.ts';
-import { readManifests, type FileOptions, type Manifest, type Remark } from '../manifests/read.ts';
+import { readManifests, type FileOptions, type Manifest, type Diagnostic } from '../manifests/read.ts';
 import { isSet, parseSet, reviewSet, sourcesIn } from '../manifests/review.ts';
 import type { Session } from '../session.ts';
-import { harmless, plural } from '../terminal/text.ts';
+import { sanitize, plural } from '../terminal/text.ts';
 
 export async function lint(
   { terminal, options: global }: Session,
@@ -17,37 +17,37 @@ export async function lint(
     throw new Error(`there is no ConfigMapSet in ${options.filename.join(', ')}`);
   const namespace = global.namespace || 'default';
   const sources = sourcesIn(manifests, namespace);
-  const remarks = [
+  const diagnostics = [
     ...syntaxErrors,
-    ...sets.flatMap((set) => remarksOn(set, sources, namespace, options.controlPlaneNamespace)),
+    ...sets.flatMap((set) => diagnosticsOf(set, sources, namespace, options.controlPlaneNamespace)),
   ];
-  const errors = remarks.filter(({ severity }) => severity === 'error').length;
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
 
-  if (global.output) terminal.printData(remarks, global.output);
+  if (global.output) terminal.printData(diagnostics, global.output);
   else {
     terminal.print([
-      ...harmless(remarks).map(
+      ...sanitize(diagnostics).map(
         ({ file, line, column, severity, message }) =>
           `${file}:${line}:${column}: ${terminal.paint(severity === 'error' ? 'red' : 'yellow', severity)}: ${message}`,
       ),
-      `${plural(sets.length, 'ConfigMapSet')} checked: ${plural(errors, 'error')}, ${plural(remarks.length - errors, 'warning')}`,
+      `${plural(sets.length, 'ConfigMapSet')} checked: ${plural(errors, 'error')}, ${plural(diagnostics.length - errors, 'warning')}`,
     ]);
   }
-  return (options.strict ? remarks.length : errors) > 0 ? EXIT.no : EXIT.ok;
+  return (options.strict ? diagnostics.length : errors) > 0 ? EXIT.no : EXIT.ok;
 }
 
-function remarksOn(
+function diagnosticsOf(
   { object, locate }: Manifest,
   sources: ReadonlyMap<string, Source>,
   namespace: string,
   controlPlaneNamespace: string,
-): Remark[] {
-  const error = ({ path, message }: Fault): Remark => ({
+): Diagnostic[] {
+  const error = ({ path, message }: FieldError): Diagnostic => ({
     ...locate(path),
     severity: 'error',
     message: `${path}: ${message}`,
   });
-  const warning = (message: string): Remark => ({
+  const warning = (message: string): Diagnostic => ({
     ...locate(message.split(': ')[0] ?? ''),
     severity: 'warning',
     message,

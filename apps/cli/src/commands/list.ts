@@ -2,7 +2,7 @@ import { overviewOf, standingOf } from '@configmapset/core/inspect';
 import { EXIT, type ExitCode } from '../exit.ts';
 import type { ListOptions, Session } from '../session.ts';
 import { age } from '../terminal/duration.ts';
-import { harmless, table, truncate } from '../terminal/text.ts';
+import { sanitize, table, truncate } from '../terminal/text.ts';
 import { STATE_LOOKS } from '../view/looks.ts';
 import { shortRevision } from '../view/pod-table.ts';
 import { waitingFor } from '../view/waiting.ts';
@@ -13,11 +13,11 @@ export async function list(session: Session, options: ListOptions): Promise<Exit
   const sets = await session.listSets(options);
   if (output) terminal.printData({ apiVersion: 'v1', kind: 'List', items: sets }, output);
   else if (sets.length === 0) {
-    terminal.remark(`No ConfigMapSets found${options.allNamespaces ? '' : ` in namespace ${session.namespace}`}.`);
+    terminal.printStderr(`No ConfigMapSets found${options.allNamespaces ? '' : ` in namespace ${session.namespace}`}.`);
   } else {
     const now = Date.now();
     const rows = sets.map((set) => {
-      const overview = harmless(overviewOf(set, standingOf(set), undefined));
+      const overview = sanitize(overviewOf(set, standingOf(set), undefined));
       const { namespace, name, state, update, replicas } = overview;
       return [
         namespace,

@@ -22,7 +22,7 @@ export async function status(session: Session, name: string, options: StatusOpti
   const [{ standing, caveats }, pods] = await Promise.all([checkStanding(session, set), listPods(session, set)]);
   const overview = overviewOf(set, standing, pods);
   if (global.output) {
-    for (const caveat of caveats) terminal.remark(`Warning: ${caveat}`);
+    for (const caveat of caveats) terminal.printStderr(`Warning: ${caveat}`);
     terminal.printData(overview, global.output);
   } else {
     const canvas = { ...terminal.canvas, rows: Infinity };
@@ -49,9 +49,9 @@ async function watch(session: Session, name: string, { timeout = 0, all }: Statu
   const outcome = last && outcomeOf(last.state);
   if (outcome === 'success') return EXIT.ok;
   if (outcome === 'failure') {
-    if (!terminal.isLive) terminal.remark(`error: ${last?.message}`);
+    if (!terminal.isLive) terminal.printStderr(`error: ${last?.message}`);
     return EXIT.no;
   }
-  terminal.remark(`error: timed out after ${formatDuration(timeout)}${last ? `: ${last.message}` : ''}`);
+  terminal.printStderr(`error: timed out after ${formatDuration(timeout)}${last ? `: ${last.message}` : ''}`);
   return EXIT.timeout;
 }

@@ -81,9 +81,9 @@ export async function undo(
 
   const { terminal } = session;
   const setName = set.metadata.name + session.scope;
-  terminal.remark(`New content will not roll out until you run: kubectl cms unpin ${setName}`);
+  terminal.printStderr(`New content will not roll out until you run: kubectl cms unpin ${setName}`);
   if (promotionOf(patched, true).length > 0) {
-    terminal.remark(
+    terminal.printStderr(
       `A pause or a partition applies to this rollout too. To lift it: kubectl cms promote ${setName} --full`,
     );
   }

@@ -37,7 +37,7 @@ export async function setFindings(session: Session, set: ConfigMapSet): Promise<
     ...rolloutFindings(set, overview, session.scope),
     ...caveats.map((message): Finding => ({ level: 'unknown', message })),
     ...(pods
-      ? await fleetFindings(session, set, pods, overview)
+      ? await managedPodFindings(session, set, pods, overview)
       : [{ level: 'unknown', message: 'its pods: not checked (forbidden)' } as const]),
     ...workloads,
     ...(standing.state === 'Complete' ? [] : events),
@@ -61,7 +61,7 @@ function rolloutFindings({ metadata }: ConfigMapSet, overview: Overview, scope: 
   return findings;
 }
 
-async function fleetFindings(
+async function managedPodFindings(
   session: Session,
   set: ConfigMapSet,
   pods: readonly Pod[],
@@ -79,13 +79,13 @@ async function fleetFindings(
   const sample = uninjected[0] && (await session.client.get(resources.pods, { ...set.metadata, name: uninjected[0] }));
   const why = sample ? injectionFindings(sample, [set]).findLast(({ level }) => level === 'problem') : undefined;
 
-  const restless = rows
+  const unsettled = rows
     .filter(({ phase }) => phase !== 'Uninjected' && phaseLook(phase).rank <= LOOKS.busy.rank)
     .sort((a, b) => phaseLook(a.phase).rank - phaseLook(b.phase).rank);
-  const shown = restless.slice(0, MAX_PODS).flatMap(({ name }) => byName.get(name) ?? []);
+  const shown = unsettled.slice(0, MAX_PODS).flatMap(({ name }) => byName.get(name) ?? []);
   const findings = (await Promise.all(shown.map((pod) => progressFindings(session, pod, set)))).flat();
-  if (restless.length > MAX_PODS)
-    findings.push({ level: 'note', message: `${restless.length - MAX_PODS} more pods are not at rest` });
+  if (unsettled.length > MAX_PODS)
+    findings.push({ level: 'note', message: `${unsettled.length - MAX_PODS} more pods are not at rest` });
   if (why) {
     const whose = uninjected.length > 1 ? `. As for ${uninjected[0]},` : ':';
     findings.unshift({ ...why, message: `no agent in ${listNames(uninjected)}${whose} ${why.message}` });

@@ -17,7 +17,7 @@ export interface Place {
   column: number;
 }
 
-export interface Remark extends Place {
+export interface Diagnostic extends Place {
   severity: 'error' | 'warning';
   message: string;
 }
@@ -33,7 +33,7 @@ export interface Manifest {
 
 export interface Input {
   manifests: Manifest[];
-  syntaxErrors: Remark[];
+  syntaxErrors: Diagnostic[];
 }
 
 /** Reads files, the YAML and JSON files of directories, and `-` for standard input. */

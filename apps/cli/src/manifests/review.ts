@@ -1,5 +1,5 @@
 import { API_VERSION, isObjectName, KIND, specSchema, type ConfigMapSet } from '@configmapset/api';
-import { validateSpec, type Fault } from '@configmapset/core/admission';
+import { validateSpec, type FieldError } from '@configmapset/core/admission';
 import { resolveContent, type Content, type Source } from '@configmapset/core/content';
 import type { Manifest } from './read.ts';
 
@@ -11,28 +11,28 @@ export function isSet({ object }: Manifest): boolean {
 }
 
 /** What the API server would store, or what its schema would refuse. */
-export function parseSet(object: Manifest['object'], defaultNamespace: string): ConfigMapSet | Fault[] {
-  const faults: Fault[] = [];
+export function parseSet(object: Manifest['object'], defaultNamespace: string): ConfigMapSet | FieldError[] {
+  const errors: FieldError[] = [];
   const { name } = object.metadata ?? {};
-  if (object.apiVersion !== API_VERSION) faults.push({ path: 'apiVersion', message: `must be ${API_VERSION}` });
+  if (object.apiVersion !== API_VERSION) errors.push({ path: 'apiVersion', message: `must be ${API_VERSION}` });
   if (typeof name !== 'string' || !isObjectName(name)) {
-    faults.push({ path: 'metadata.name', message: "must be up to 253 lower-case letters, digits, '-' or '.'" });
+    errors.push({ path: 'metadata.name', message: "must be up to 253 lower-case letters, digits, '-' or '.'" });
   }
   for (const key of Object.keys(object)) {
     if (!['apiVersion', 'kind', 'metadata', 'spec', 'status'].includes(key))
-      faults.push({ path: key, message: 'is not a known field' });
+      errors.push({ path: key, message: 'is not a known field' });
   }
   const { data: spec, error } = specSchema.safeParse(withoutNulls(object.spec), {
     error: ({ code, input }) => (code === 'invalid_type' && input === undefined ? 'is required' : undefined),
   });
   for (const issue of error?.issues ?? []) {
-    if (issue.code !== 'unrecognized_keys') faults.push({ path: fieldPath(issue.path), message: issue.message });
+    if (issue.code !== 'unrecognized_keys') errors.push({ path: fieldPath(issue.path), message: issue.message });
     else
-      faults.push(
+      errors.push(
         ...issue.keys.map((key) => ({ path: fieldPath([...issue.path, key]), message: 'is not a known field' })),
       );
   }
-  if (!spec || faults.length > 0) return faults;
+  if (!spec || errors.length > 0) return errors;
   return { metadata: { name: String(name), namespace: namespaceOf(object, defaultNamespace) }, spec };
 }
 

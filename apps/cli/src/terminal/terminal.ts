@@ -60,7 +60,7 @@ export class Terminal {
   }
 
   /** On standard error. */
-  remark(message: string): void {
+  printStderr(message: string): void {
     this.streams.stderr.write(`${line(message)}\n`);
   }
 

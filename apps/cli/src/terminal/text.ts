@@ -22,7 +22,7 @@ export function line(text: string): string {
 }
 
 /** A copy in which every string is one harmless line, so that a view need not ask where each came from. */
-export function harmless<T>(value: T): T {
+export function sanitize<T>(value: T): T {
   return JSON.parse(
     JSON.stringify(value, (_key, each: unknown) => (typeof each === 'string' ? line(each) : each)),
   ) as T;

@@ -1,6 +1,6 @@
 import type { Paint, Style } from '../terminal/terminal.ts';
 
-export interface Tally {
+export interface PodCounts {
   total: number;
   updated: number;
   moving: number;
@@ -8,7 +8,7 @@ export interface Tally {
 }
 
 /** Whatever is not zero gets a cell, so one failed pod in a thousand shows, and only a finished bar is full. */
-export function bar({ total, updated, moving, failed }: Tally, width: number, paint: Paint): string {
+export function bar({ total, updated, moving, failed }: PodCounts, width: number, paint: Paint): string {
   const rest = Math.max(total === 0 ? 1 : 0, total - updated - moving - failed);
   const parts: { style: Style; glyph: string; count: number }[] = [
     { style: 'green', glyph: '█', count: updated },

@@ -39,7 +39,7 @@ export function liveDisplay({ terminal }: Session, all = false): Display {
 export function logDisplay({ terminal, options: { output } }: Session): Display {
   const told = new Set<string>();
   const once = (key: string, message: string): void => {
-    if (!told.has(key)) terminal.remark(message);
+    if (!told.has(key)) terminal.printStderr(message);
     told.add(key);
   };
   let previous: string | undefined;

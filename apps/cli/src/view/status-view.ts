@@ -3,8 +3,8 @@ import stringWidth from 'string-width';
 import type { Frame } from '../cluster/follow.ts';
 import { formatDuration } from '../terminal/duration.ts';
 import type { Canvas } from '../terminal/terminal.ts';
-import { hang, harmless, pad, plural, table, truncate, visible } from '../terminal/text.ts';
-import { bar, type Tally } from './bar.ts';
+import { hang, sanitize, pad, plural, table, truncate, visible } from '../terminal/text.ts';
+import { bar, type PodCounts } from './bar.ts';
 import { LOOKS, marked, phaseLook, STATE_LOOKS, STEP_LOOKS } from './looks.ts';
 import { eachPod, podSummary, shortRevision } from './pod-table.ts';
 import { nextStep, waitingFor } from './waiting.ts';
@@ -15,7 +15,7 @@ const MAX_GROUPS = 4;
 
 /** The whole picture. It fits the canvas, unless `all` asks for every pod. */
 export function statusView(frame: Frame, canvas: Canvas, now: number, all = false): string[] {
-  const { overview, caveats } = harmless(frame);
+  const { overview, caveats } = sanitize(frame);
   const { columns, rows, paint } = canvas;
   const label = (text: string): string => paint('dim', pad(text, LABEL_WIDTH));
   const block = (name: string, lines: string[]): string[] =>
@@ -74,7 +74,7 @@ function progressLines({ replicas, pods = [], state }: Overview, { columns, pain
   const aligned = (count: number): string => String(count).padStart(String(total).length);
   const counts = `${aligned(updated)}/${total} updated, ${aligned(available)} available`;
   const width = Math.max(8, Math.min(60, columns - counts.length - 2));
-  const remarks = [
+  const warnings = [
     expected < total - uninjected &&
       state !== 'Pending' &&
       `${total - uninjected - expected} held back by the partition`,
@@ -82,12 +82,12 @@ function progressLines({ replicas, pods = [], state }: Overview, { columns, pain
     uninjected > 0 && `${uninjected} without an agent`,
   ].filter(Boolean);
   return [
-    `${bar({ ...tallyOf(pods), total, updated }, width, paint)}  ${counts}`,
-    ...(remarks.length > 0 ? [paint('yellow', remarks.join(', '))] : []),
+    `${bar({ ...countPods(pods), total, updated }, width, paint)}  ${counts}`,
+    ...(warnings.length > 0 ? [paint('yellow', warnings.join(', '))] : []),
   ];
 }
 
-function tallyOf(pods: readonly PodRow[]): Tally {
+function countPods(pods: readonly PodRow[]): PodCounts {
   const others = pods.filter(({ updated }) => !updated).map(({ phase }) => phaseLook(phase));
   return {
     total: pods.length,
@@ -104,9 +104,9 @@ function groupLines(pods: readonly PodRow[], { columns, paint }: Canvas): string
       ({ group = '' }) => group,
     ),
   ]
-    .map(([name, members]) => ({ name, ...tallyOf(members) }))
+    .map(([name, members]) => ({ name, ...countPods(members) }))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
-  const isDone = ({ updated, total }: Tally): boolean => updated === total;
+  const isDone = ({ updated, total }: PodCounts): boolean => updated === total;
   const shown =
     groups.length <= MAX_GROUPS
       ? groups

@@ -12,13 +12,13 @@ const MAX_BACKDATING_MS = 3_600_000;
 export async function issue(hosts: string[], now: number, lifetimeMs: number): Promise<Identity> {
   const caKeys = await crypto.subtle.generateKey(ALGORITHM, false, ['sign', 'verify']);
   const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
-  const terms = {
+  const common = {
     notBefore: new Date(now - Math.min(MAX_BACKDATING_MS, lifetimeMs / 10)),
     notAfter: new Date(now + lifetimeMs),
     signingAlgorithm: ALGORITHM,
   };
   const ca = await x509.X509CertificateGenerator.createSelfSigned({
-    ...terms,
+    ...common,
     // Verifiers find a CA by its name, and a bundle holds several during a renewal.
     name: `CN=configmapset-ca-${randomBytes(6).toString('hex')}`,
     keys: caKeys,
@@ -29,7 +29,7 @@ export async function issue(hosts: string[], now: number, lifetimeMs: number): P
     ],
   });
   const leaf = await x509.X509CertificateGenerator.create({
-    ...terms,
+    ...common,
     subject: 'CN=configmapset-webhook',
     issuer: ca.subject,
     publicKey: keys.publicKey,

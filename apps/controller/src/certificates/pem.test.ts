@@ -14,7 +14,7 @@ test.each([
   ['a certificate that is cut short', secretWith({ cert: ours.cert.slice(0, 200) })],
   ['a garbled key', secretWith({ key: 'garbage' })],
   ['the key of another certificate', secretWith({ key: theirs.key })],
-])('a Secret with %s holds no key pair', (_fault, secret) => {
+])('a Secret with %s holds no key pair', (_case, secret) => {
   expect(readKeyPair(secret)).toBeUndefined();
 });
 

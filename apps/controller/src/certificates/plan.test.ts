@@ -68,14 +68,14 @@ test('a new replica keeps the CAs that others may serve, and drops expired ones 
 test.each([
   ['has expired', expired, everywhere(fresh, expired)],
   ['is no longer trusted', old, everywhere(fresh)],
-])('a served certificate that %s is replaced without a wait', (_fault, served, bundles) => {
+])('a served certificate that %s is replaced without a wait', (_case, served, bundles) => {
   expect(plan({ stored: fresh, served, bundles })).toMatchObject({ ...noWrites, serve: fresh });
 });
 
 test.each([
   ['has expired', expired],
   ['is not valid yet', early],
-])('a stored certificate that %s is replaced and never served', (_fault, stored) => {
+])('a stored certificate that %s is replaced and never served', (_case, stored) => {
   expect(plan({ stored, bundles: everywhere(stored) })).toMatchObject({
     issue: { hosts: policy.hosts },
     serve: undefined,

@@ -63,7 +63,7 @@ test('namespaces take turns', async () => {
   expect(order).toEqual(['a', 'b', 'c', 'a', 'a']);
 });
 
-test('running out of time is a transient fault, and namespaces that did so then share one thread', async () => {
+test('running out of time is a transient error, and namespaces that did so then share one thread', async () => {
   const renderer = start({ cpuMs: 1500 });
   for (const content of await Promise.all(['a', 'b'].map((name) => renderer.render(endless(name))))) {
     expect(content).toMatchObject({
@@ -77,7 +77,7 @@ test('running out of time is a transient fault, and namespaces that did so then 
   expect((await renderer.render(input('quiet', honest))).bundle).toBeDefined();
 });
 
-test('running out of memory is a lasting fault, and the next input gets a new thread', async () => {
+test('running out of memory is a lasting error, and the next input gets a new thread', async () => {
   const renderer = start({ heapMiB: 48 });
   expect(await renderer.render(endless('a', '"fails every time"'))).toEqual({
     faults: [{ path: 'spec', message: expect.stringContaining('more than 48 MiB of memory') }],

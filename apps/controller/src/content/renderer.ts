@@ -40,7 +40,7 @@ export class ContentRenderer {
     return this.#running.size + this.#idle.size;
   }
 
-  /** Whatever the content, its trouble comes as faults. A rejection is a defect of the controller. */
+  /** Whatever the content, what is wrong with it comes as field errors. A rejection is a defect of the controller. */
   async render(input: ContentInput): Promise<Content> {
     if (this.#closed) return stopping();
     const light = resolveLightContent(input);
@@ -59,7 +59,7 @@ export class ContentRenderer {
     });
   }
 
-  /** What is under way gets a transient fault. */
+  /** What is under way gets a transient error. */
   async close(): Promise<void> {
     this.#closed = true;
     for (const job of [...this.#waiting.values()].flat()) job.resolve(stopping());

@@ -16,17 +16,17 @@ export type TriggerSettings = z.infer<typeof triggerSettingsSchema>;
 export type SourceIndex = Pick<Informer<KubeObject>, 'get' | 'list' | 'onChange' | 'synced'>;
 
 export interface TriggerContext {
-  /** Writes only while the term lasts. */
+  /** Writes only while this process is the leader. */
   client: KubeClient;
   /** Started, and of all namespaces. */
   configMaps: SourceIndex;
-  /** Keys the hashes of Secrets. It is read once for a term, and replacing it restarts nothing. */
+  /** Keys the hashes of Secrets. It is read once on becoming the leader, and replacing it restarts nothing. */
   key: Buffer;
   serves: (namespace: string) => boolean;
   events: Pick<EventRecorder, 'record'>;
   metrics: TriggerMetrics;
   settings: TriggerSettings;
   log: Logger;
-  /** Registers an informer for health and metrics, until the term ends. */
+  /** Registers an informer for health and metrics, until leadership ends. */
   watched: (name: string, informer: Pick<Informer<KubeObject>, 'hasSynced' | 'silenceMs' | 'size'>) => void;
 }

@@ -28,7 +28,7 @@ const FIELD_MANAGER = 'configmapset-triggers';
 /** After a conflict the watch brings the newer workload. This is for when it does not. */
 const CONFLICT_RETRY_MS = 2000;
 
-export interface Surroundings {
+export interface ReconcilerDeps {
   context: TriggerContext;
   kind: WorkloadKind;
   informer: Informer<WorkloadObject, Workload>;
@@ -39,7 +39,7 @@ export interface Surroundings {
 /** Keeps one workload in step with its sources. One of the same name and another UID gets another reconciler. */
 export class Reconciler {
   readonly uid: string;
-  readonly #around: Surroundings;
+  readonly #deps: ReconcilerDeps;
   readonly #reporter: Reporter;
   #memory: Memory = newMemory();
   /** The last that the watch showed at first hand. */
@@ -47,13 +47,13 @@ export class Reconciler {
   /** A write whose reply was lost. */
   #unconfirmed: Write | undefined;
 
-  constructor(uid: string, around: Surroundings) {
+  constructor(uid: string, deps: ReconcilerDeps) {
     this.uid = uid;
-    this.#around = around;
-    this.#reporter = new Reporter(around.context, around.kind.resource);
+    this.#deps = deps;
+    this.#reporter = new Reporter(deps.context, deps.kind.resource);
   }
 
-  witness(before: Workload, after: Workload): void {
+  onWorkloadUpdate(before: Workload, after: Workload): void {
     this.#rollout = trackRollout(this.#rollout, before, after);
   }
 
@@ -62,34 +62,34 @@ export class Reconciler {
     try {
       return await (workload.rules ? this.#follow(workload, signal) : this.#release(workload, signal));
     } catch (error) {
-      this.#around.pacer.leave(this.uid);
+      this.#deps.pacer.leave(this.uid);
       if (isApiError(error, 404, 409)) return CONFLICT_RETRY_MS;
       throw error;
     }
   }
 
   close(): void {
-    this.#around.pacer.leave(this.uid);
+    this.#deps.pacer.leave(this.uid);
     this.#reporter.close();
   }
 
   async #follow(workload: Workload, signal: AbortSignal): Promise<number | undefined> {
-    const { pacer } = this.#around;
+    const { pacer } = this.#deps;
     if (this.#unconfirmed && this.#unconfirmed.text === workload.stored) this.#confirm(workload, this.#unconfirmed);
 
     const plan = await this.#plan(workload, signal);
     const now = Date.now();
     this.#memory = plan.memory;
-    const wakeAt = Math.min(plan.wakeAt ?? Infinity, this.#reporter.planned(workload, plan, now) ?? Infinity);
+    const requeueAt = Math.min(plan.wakeAt ?? Infinity, this.#reporter.planned(workload, plan, now) ?? Infinity);
 
     if (plan.write?.causes.length) {
-      const turnInMs = pacer.ask(this.uid, performance.now());
-      if (turnInMs > 0) return turnInMs;
+      const rateLimitMs = pacer.ask(this.uid, performance.now());
+      if (rateLimitMs > 0) return rateLimitMs;
     } else {
       pacer.leave(this.uid);
     }
     if (plan.write) await this.#write(workload, plan.write, signal);
-    return wakeAt === Infinity ? undefined : wakeAt - now;
+    return requeueAt === Infinity ? undefined : requeueAt - now;
   }
 
   /** A cache may show that there is nothing to do, but whatever is recorded or restarted rests on live reads. */
@@ -101,7 +101,7 @@ export class Reconciler {
     const observation = await this.#observe(workload, rollout, true, signal);
     const plan = planTriggers(observation, this.#memory, Date.now());
     if (!plan.needsRollout || rollout) return plan;
-    const dated = await dateRollout(this.#around.context, this.#around.kind, workload, signal);
+    const dated = await dateRollout(this.#deps.context, this.#deps.kind, workload, signal);
     return planTriggers({ ...observation, rollout: dated }, this.#memory, Date.now());
   }
 
@@ -111,7 +111,7 @@ export class Reconciler {
     live: boolean,
     signal: AbortSignal,
   ): Promise<Observation> {
-    const { context, sources } = this.#around;
+    const { context, sources } = this.#deps;
     const { namespace = '' } = workload.metadata;
     const selected = selectSources(workload, (kind) => sources.names(namespace, kind));
     const found = new Map<SourceId, Source>();
@@ -129,7 +129,7 @@ export class Reconciler {
       await this.#patch(workload, write.patch, signal);
     } catch (error) {
       if (!isRefusal(error)) this.#unconfirmed = write;
-      else if (write.causes.length > 0) this.#around.pacer.giveBack();
+      else if (write.causes.length > 0) this.#deps.pacer.giveBack();
       throw error;
     }
     this.#confirm(workload, write);
@@ -148,7 +148,7 @@ export class Reconciler {
   }
 
   async #patch({ metadata }: Workload, patch: object, signal: AbortSignal): Promise<void> {
-    const { context, kind, informer } = this.#around;
+    const { context, kind, informer } = this.#deps;
     informer.record(
       await context.client.patch(kind.resource, metadata, patch, { fieldManager: FIELD_MANAGER, signal }),
     );

@@ -1,4 +1,4 @@
-import { type Plan, restartNote, type TriggerState, type Workload, type Write } from '@configmapset/core/triggers';
+import { type Plan, restartEvent, type TriggerState, type Workload, type Write } from '@configmapset/core/triggers';
 import type { Resource } from '@configmapset/kube';
 import type { TriggerContext } from './context.ts';
 
@@ -9,8 +9,8 @@ const REPEAT_MS = 30 * 60_000;
 export class Reporter {
   readonly #context: TriggerContext;
   readonly #resource: Resource;
-  /** When each message that still holds was last told. */
-  #told = new Map<string, number>();
+  /** When each message that still holds was last recorded. */
+  #recordedAt = new Map<string, number>();
   #state: TriggerState | undefined;
 
   constructor(context: TriggerContext, resource: Resource) {
@@ -22,22 +22,22 @@ export class Reporter {
   planned(workload: Workload, { state, notes, absorbed }: Plan, now: number): number | undefined {
     this.#enter(state);
     if (absorbed) this.#context.metrics.absorbed.inc({ kind: this.#resource.kind });
-    const told = new Map<string, number>();
-    for (const note of notes) {
-      const last = this.#told.get(note.message) ?? -Infinity;
+    const recordedAt = new Map<string, number>();
+    for (const event of notes) {
+      const last = this.#recordedAt.get(event.message) ?? -Infinity;
       const due = now - last >= REPEAT_MS;
-      if (due) this.#context.events.record(this.#resource, workload, note);
-      if (note.type === 'Warning') told.set(note.message, due ? now : last);
+      if (due) this.#context.events.record(this.#resource, workload, event);
+      if (event.type === 'Warning') recordedAt.set(event.message, due ? now : last);
     }
-    this.#told = told;
-    return told.size > 0 ? Math.min(...told.values()) + REPEAT_MS : undefined;
+    this.#recordedAt = recordedAt;
+    return recordedAt.size > 0 ? Math.min(...recordedAt.values()) + REPEAT_MS : undefined;
   }
 
   restarted(workload: Workload, { causes }: Write): void {
     const { events, metrics, log } = this.#context;
     const { kind } = this.#resource;
     const { namespace, name } = workload.metadata;
-    events.record(this.#resource, workload, restartNote(workload, causes));
+    events.record(this.#resource, workload, restartEvent(workload, causes));
     metrics.restarts.inc({ kind });
     log.info({ kind, namespace, name, sources: causes.map(({ id }) => id) }, 'Changed a pod template for its sources');
   }

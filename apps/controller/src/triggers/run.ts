@@ -3,20 +3,20 @@ import { concerns, Pacer, trimWorkload, type Workload, type WorkloadObject } fro
 import { Informer, keyOf, resources, WorkQueue, type KubeObject, type Secret } from '@configmapset/kube';
 import type { TriggerContext } from './context.ts';
 import { WORKLOAD_KINDS } from './kinds.ts';
-import { Reconciler, type Surroundings } from './reconciler.ts';
+import { Reconciler, type ReconcilerDeps } from './reconciler.ts';
 import { Sources } from './sources.ts';
 
-/** Restarts opted-in workloads when their ConfigMaps or Secrets change, until `term` aborts. */
-export async function runTriggers(given: TriggerContext, term: AbortSignal): Promise<void> {
-  if (term.aborted) return;
-  // One key for the whole term: a change of key is noticed only by a pass over every workload, as at a term's start.
+/** Restarts opted-in workloads when their ConfigMaps or Secrets change, until `leadership` aborts. */
+export async function runTriggers(given: TriggerContext, leadership: AbortSignal): Promise<void> {
+  if (leadership.aborted) return;
+  // Keep one key while leading: a new key is noticed only by reconciling every workload, as a new leader does.
   const context = { ...given, key: given.key };
-  const ended = once(term, 'abort');
+  const ended = once(leadership, 'abort');
   const { client, configMaps, settings, serves, log } = context;
   const secrets = settings.secrets ? secretIndex(context) : undefined;
   const sources = new Sources(client, { ConfigMap: configMaps, Secret: secrets });
   const pacer = new Pacer(settings.restartsPerMinute);
-  const kinds = WORKLOAD_KINDS.map((kind): Surroundings => {
+  const kinds = WORKLOAD_KINDS.map((kind): ReconcilerDeps => {
     const trim = (object: WorkloadObject): Workload | undefined =>
       serves(object.metadata.namespace ?? '') ? trimWorkload(object, settings.reloaderAnnotations) : undefined;
     return { context, kind, sources, pacer, informer: new Informer(client, kind.resource, { trim, log }) };
@@ -26,7 +26,7 @@ export async function runTriggers(given: TriggerContext, term: AbortSignal): Pro
   for (const { kind, informer } of kinds) context.watched(kind.resource.plural, informer);
   // Before its index is whole, every source would seem to be missing.
   await Promise.race([Promise.all([configMaps.synced, secrets?.synced]), ended]);
-  await Promise.all(kinds.map((around) => followKind(around, ended)));
+  await Promise.all(kinds.map((deps) => followKind(deps, ended)));
   await secrets?.stop();
 }
 
@@ -37,8 +37,8 @@ function secretIndex({ client, serves, log }: TriggerContext): Informer<Secret, 
   return new Informer(client, resources.secrets, { metadataOnly: true, trim, log });
 }
 
-async function followKind(around: Surroundings, ended: Promise<unknown>): Promise<void> {
-  const { context, kind, informer, sources } = around;
+async function followKind(deps: ReconcilerDeps, ended: Promise<unknown>): Promise<void> {
+  const { context, kind, informer, sources } = deps;
   const reconcilers = new Map<string, Reconciler>();
   const queue: WorkQueue = new WorkQueue({
     work: async (key, signal) => {
@@ -47,12 +47,12 @@ async function followKind(around: Surroundings, ended: Promise<unknown>): Promis
       let reconciler = reconcilers.get(key);
       if (reconciler?.uid !== workload?.metadata.uid) {
         reconciler?.close();
-        reconciler = workload && new Reconciler(workload.metadata.uid ?? '', around);
+        reconciler = workload && new Reconciler(workload.metadata.uid ?? '', deps);
         if (reconciler) reconcilers.set(key, reconciler);
         else reconcilers.delete(key);
       }
-      const againInMs = workload && (await reconciler?.reconcile(workload, signal));
-      if (againInMs !== undefined) queue.addAfter(key, againInMs);
+      const requeueAfterMs = workload && (await reconciler?.reconcile(workload, signal));
+      if (requeueAfterMs !== undefined) queue.addAfter(key, requeueAfterMs);
     },
     onError: (error, workload, failures) => {
       context.metrics.errors.inc();
@@ -64,7 +64,7 @@ async function followKind(around: Surroundings, ended: Promise<unknown>): Promis
   informer.onChange((before, after) => {
     const workload = after ?? before;
     if (!workload) return;
-    if (before && after) reconcilers.get(keyOf(workload.metadata))?.witness(before, after);
+    if (before && after) reconcilers.get(keyOf(workload.metadata))?.onWorkloadUpdate(before, after);
     queue.add(keyOf(workload.metadata));
   });
   const unsubscribe = sources.onChange((namespace, id) => {

@@ -1,5 +1,5 @@
 import type { ConfigMapSet } from '@configmapset/api';
-import { agentSourceOf, customRefOf, type AgentSource, type Fault } from '@configmapset/core/admission';
+import { agentSourceOf, customRefOf, type AgentSource, type FieldError } from '@configmapset/core/admission';
 import { resources } from '@configmapset/kube';
 import type { Context } from '../context.ts';
 
@@ -12,7 +12,7 @@ export class AgentSources {
     this.#context = context;
   }
 
-  async of(set: ConfigMapSet, signal: AbortSignal): Promise<AgentSource | Fault> {
+  async of(set: ConfigMapSet, signal: AbortSignal): Promise<AgentSource | FieldError> {
     const { client, caches, settings } = this.#context;
     const ref = customRefOf(set, settings);
     if (!ref) return agentSourceOf(set, undefined, settings);

@@ -3,7 +3,7 @@ import { isLive, listNames, ownerOf } from '@configmapset/core/rollout';
 import { pause, resources, type CallOptions, type KubeObject } from '@configmapset/kube';
 import { stands, workloadResource } from '../cluster/workloads.ts';
 import type { Context } from '../context.ts';
-import { forbid, type AdmissionRequest, type Verdict } from './review.ts';
+import { forbid, type AdmissionRequest, type AdmissionResult } from './review.ts';
 
 /** The time that the garbage collector gets to show that an owner which we cannot read has been deleted. */
 const COLLECTOR_MS = 2000;
@@ -16,7 +16,7 @@ export async function checkDeletion(
   request: AdmissionRequest,
   signal: AbortSignal,
   context: Context,
-): Promise<Verdict> {
+): Promise<AdmissionResult> {
   const set = request.oldObject as ConfigMapSet;
   const { name, namespace, annotations, deletionTimestamp } = set.metadata;
   if (deletionTimestamp || annotations?.[ALLOW_DELETE_ANNOTATION] === 'true') return {};

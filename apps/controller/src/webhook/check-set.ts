@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { KIND, SET_KEY, setLabelValue, type ConfigMapSet } from '@configmapset/api';
 import {
-  describeFaults,
+  describeFieldErrors,
   isRival,
   sidecarSetRefOf,
   validateInCluster,
@@ -12,15 +12,15 @@ import { readContent } from '../content/read.ts';
 import type { Context } from '../context.ts';
 import { serves } from '../settings.ts';
 import type { AgentSources } from './agent-sources.ts';
-import { forbid, invalid, type AdmissionRequest, type Verdict } from './review.ts';
+import { forbid, invalid, type AdmissionRequest, type AdmissionResult } from './review.ts';
 
-/** Gathers the facts that the rules need, and reports every fault of a new or changed set at once. */
+/** Gathers the facts that the rules need, and reports every error of a new or changed set at once. */
 export async function checkSet(
   { namespace, object, oldObject }: AdmissionRequest,
   signal: AbortSignal,
   agents: AgentSources,
   context: Context,
-): Promise<Verdict> {
+): Promise<AdmissionResult> {
   const { caches, membership, kruise, settings } = context;
   const set = object as ConfigMapSet;
   const old = (oldObject ?? undefined) as ConfigMapSet | undefined;
@@ -59,10 +59,10 @@ export async function checkSet(
   const warnings = [
     ...reviews.flatMap((review) => review.warnings),
     ...content.warnings,
-    ...[...tolerated, ...content.missing].map((fault) => describeFaults([fault])),
+    ...[...tolerated, ...content.missing].map((error) => describeFieldErrors([error])),
   ];
   if (faults.length === 0) return { warnings };
-  return { ...invalid(KIND, name, faults, `${KIND} ${name} is invalid: ${describeFaults(faults)}`), warnings };
+  return { ...invalid(KIND, name, faults, `${KIND} ${name} is invalid: ${describeFieldErrors(faults)}`), warnings };
 }
 
 /** The revision that `targetRevisionName` names may have been stored a moment ago. */

@@ -5,10 +5,10 @@ import {
   INCOMPLETE_ANNOTATION,
   type ConfigMapSet,
 } from '@configmapset/api';
-import { describeFaults, inject, type Injection, type Settings } from '@configmapset/core/admission';
+import { describeFieldErrors, inject, type Injection, type Settings } from '@configmapset/core/admission';
 import type { PodTemplate } from '@configmapset/kube';
 import type { AgentSources } from './agent-sources.ts';
-import { forbid, type AdmissionRequest, type Verdict } from './review.ts';
+import { forbid, type AdmissionRequest, type AdmissionResult } from './review.ts';
 import type { SetFinder } from './set-finder.ts';
 
 export async function injectPod(
@@ -17,7 +17,7 @@ export async function injectPod(
   finder: SetFinder,
   agents: AgentSources,
   settings: Settings,
-): Promise<Verdict> {
+): Promise<AdmissionResult> {
   const pod = (object ?? {}) as PodTemplate;
   const optIn = pod.metadata?.annotations?.[ENABLED_ANNOTATION];
   if (optIn !== 'true' && optIn !== 'optional') return {};
@@ -27,8 +27,8 @@ export async function injectPod(
   const warnings = leaving.map(({ metadata }) => `ConfigMapSet ${metadata.name} is being deleted, and is not injected`);
   if (sets.length === leaving.length) {
     const absence = warnings[0] ?? `no ConfigMapSet in namespace ${namespace} selects this pod`;
-    const isExcused = leaving.some(({ metadata }) => metadata.annotations?.[ALLOW_DELETE_ANNOTATION] === 'true');
-    if (optIn === 'optional' || isExcused) return { warnings: [absence] };
+    const allowsDeletion = leaving.some(({ metadata }) => metadata.annotations?.[ALLOW_DELETE_ANNOTATION] === 'true');
+    if (optIn === 'optional' || allowsDeletion) return { warnings: [absence] };
     return forbid(
       `${absence}. Create one whose selector matches the pod's labels, or set ${ENABLED_ANNOTATION} to "optional"`,
     );
@@ -38,7 +38,7 @@ export async function injectPod(
   const refusals: string[] = [];
   for (const set of sets.filter((each) => !leaving.includes(each))) {
     const agent = await agents.of(set, signal);
-    if ('path' in agent) refusals.push(`ConfigMapSet ${set.metadata.name}: ${describeFaults([agent])}`);
+    if ('path' in agent) refusals.push(`ConfigMapSet ${set.metadata.name}: ${describeFieldErrors([agent])}`);
     else if (set.status?.startRevision) injections.push({ set, agent });
     else refusals.push(noRevision(set));
   }
@@ -50,7 +50,7 @@ export async function injectPod(
 }
 
 /** Runs after every injector, when a container that is still missing will not come any more. */
-export function checkPod({ object }: AdmissionRequest): Verdict {
+export function checkPod({ object }: AdmissionRequest): AdmissionResult {
   const missing = (object as PodTemplate | undefined)?.metadata?.annotations?.[INCOMPLETE_ANNOTATION];
   return missing ? forbid(missing) : {};
 }

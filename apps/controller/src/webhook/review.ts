@@ -1,4 +1,4 @@
-import type { Fault } from '@configmapset/core/admission';
+import type { FieldError } from '@configmapset/core/admission';
 import { z } from 'zod';
 
 const object = z.custom<object>((value) => typeof value === 'object' && value !== null && !Array.isArray(value));
@@ -14,7 +14,7 @@ export const reviewSchema = z.object({
 
 export type AdmissionRequest = z.infer<typeof reviewSchema>['request'];
 
-export interface Verdict {
+export interface AdmissionResult {
   /** Absent: admitted. */
   refusal?: { code: number; reason: string; message: string; details?: object };
   patch?: readonly object[];
@@ -22,19 +22,19 @@ export interface Verdict {
 }
 
 /** No handler writes to the cluster, so a dry run needs no care. The signal aborts when the API server hangs up. */
-export type Handler = (request: AdmissionRequest, signal: AbortSignal) => Promise<Verdict>;
+export type Handler = (request: AdmissionRequest, signal: AbortSignal) => Promise<AdmissionResult>;
 
-export function forbid(message: string): Verdict {
+export function forbid(message: string): AdmissionResult {
   return { refusal: { code: 403, reason: 'Forbidden', message } };
 }
 
 /** In the form of the API server's own validation, which kubectl prints as a list. */
-export function invalid(kind: string, name: string, faults: readonly Fault[], message: string): Verdict {
-  const causes = faults.map(({ path, message: why }) => ({ reason: 'FieldValueInvalid', field: path, message: why }));
+export function invalid(kind: string, name: string, errors: readonly FieldError[], message: string): AdmissionResult {
+  const causes = errors.map(({ path, message: why }) => ({ reason: 'FieldValueInvalid', field: path, message: why }));
   return { refusal: { code: 422, reason: 'Invalid', message, details: { kind, name, causes } } };
 }
 
-export function responseOf(uid: string, { refusal, patch, warnings }: Verdict): object {
+export function responseOf(uid: string, { refusal, patch, warnings }: AdmissionResult): object {
   const changes = !refusal && patch?.length ? Buffer.from(JSON.stringify(patch)).toString('base64') : undefined;
   return {
     apiVersion: 'admission.k8s.io/v1',

@@ -51,7 +51,7 @@ async function post(path, body, options) {
   );
   return { status: response.statusCode, body: await text(response) };
 }
-const verdictOf = async (path, fields) => JSON.parse((await post(path, review(fields))).body).response;
+const responseTo = async (path, fields) => JSON.parse((await post(path, review(fields))).body).response;
 
 /** Sends these bytes and no more. Gives all that the server has said by the time that it hangs up. */
 function sendRaw(bytes, open = connect) {
@@ -60,11 +60,11 @@ function sendRaw(bytes, open = connect) {
   return text(socket);
 }
 
-test("a verdict goes back under the request's UID, and a refusal carries no patch", async () => {
-  const admitted = await verdictOf('/admit?timeout=10s');
+test("a response goes back under the request's UID, and a refusal carries no patch", async () => {
+  const admitted = await responseTo('/admit?timeout=10s');
   expect(admitted).toMatchObject({ uid: 'id', allowed: true, patchType: 'JSONPatch', warnings: ['careful'] });
   expect(JSON.parse(Buffer.from(admitted.patch, 'base64'))).toEqual(patch);
-  expect(await verdictOf('/refuse')).toEqual({
+  expect(await responseTo('/refuse')).toEqual({
     uid: 'id',
     allowed: false,
     status: { code: 403, reason: 'Forbidden', message: 'no' },
@@ -72,7 +72,7 @@ test("a verdict goes back under the request's UID, and a refusal carries no patc
 });
 
 test('a handler that throws refuses the request', async () => {
-  expect(await verdictOf('/stumble')).toMatchObject({ allowed: false, status: { code: 500 } });
+  expect(await responseTo('/stumble')).toMatchObject({ allowed: false, status: { code: 500 } });
 });
 
 test('a body that is no AdmissionReview gets 400, a wrong path 404 and a wrong method 405', async () => {
@@ -89,7 +89,7 @@ test('a body that is no AdmissionReview gets 400, a wrong path 404 and a wrong m
 
 test('the largest update is served, and a larger body gets 413 before it has ended', async () => {
   const largest = { data: 'x'.repeat(3 * MIB) };
-  expect((await verdictOf('/admit', { object: largest, oldObject: largest })).allowed).toBe(true);
+  expect((await responseTo('/admit', { object: largest, oldObject: largest })).allowed).toBe(true);
 
   expect(await sendRaw(head(`content-length: ${8 * MIB}`))).toMatch(/^HTTP\/1.1 413/);
   const chunk = `${(8 * MIB).toString(16)}\r\n${'x'.repeat(7 * MIB + 1)}`;
@@ -103,7 +103,7 @@ test('a client that stalls is cut off, and others are served meanwhile', { timeo
     sendRaw(`${head('content-length: 100')}{`),
   ]);
 
-  expect(await Promise.race([verdictOf('/admit'), stalled])).toMatchObject({ allowed: true });
+  expect(await Promise.race([responseTo('/admit'), stalled])).toMatchObject({ allowed: true });
   const timedOut = expect.stringMatching(/^HTTP\/1.1 408/);
   expect(await stalled).toEqual(['', timedOut, timedOut]);
 });

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { finished } from 'node:stream/promises';
 import type { KeyPair } from '../certificates/index.ts';
 import type { Context } from '../context.ts';
-import { responseOf, reviewSchema, type AdmissionRequest, type Handler, type Verdict } from './review.ts';
+import { responseOf, reviewSchema, type AdmissionRequest, type Handler, type AdmissionResult } from './review.ts';
 
 /** The API server takes objects of 3 MiB, and an update brings two. */
 const MAX_BODY_BYTES = 7 * 1024 * 1024;
@@ -87,10 +87,10 @@ export class WebhookServer {
       const body = await receive(request);
       const stopTimer = this.#context.metrics.admissionSeconds.startTimer({ webhook });
       const review = parse(body);
-      const verdict = await this.#judge(handler, review, hangUp.signal);
+      const result = await this.#runHandler(handler, review, hangUp.signal);
       if (this.#isDraining) response.setHeader('connection', 'close');
-      response.setHeader('content-type', 'application/json').end(JSON.stringify(responseOf(review.uid, verdict)));
-      stopTimer({ outcome: verdict.refusal ? (verdict.refusal.code === 500 ? 'error' : 'refused') : 'admitted' });
+      response.setHeader('content-type', 'application/json').end(JSON.stringify(responseOf(review.uid, result)));
+      stopTimer({ outcome: result.refusal ? (result.refusal.code === 500 ? 'error' : 'refused') : 'admitted' });
     } catch (error) {
       const { status, message } =
         error instanceof BadRequest ? error : { status: 400, message: 'the request broke off' };
@@ -98,7 +98,7 @@ export class WebhookServer {
     }
   }
 
-  async #judge(handler: Handler, review: AdmissionRequest, signal: AbortSignal): Promise<Verdict> {
+  async #runHandler(handler: Handler, review: AdmissionRequest, signal: AbortSignal): Promise<AdmissionResult> {
     try {
       return await handler(review, signal);
     } catch (err) {

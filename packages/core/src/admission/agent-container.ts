@@ -57,7 +57,7 @@ export function freePort({ metadata, spec }: ConfigMapSet, pod: PodSpec): number
 }
 
 /** Gives a container the agent's environment and mounts. It changes nothing that is right already. */
-export function equip(container: Container, mode: AgentMode, set: string, port: number): void {
+export function configureAgent(container: Container, mode: AgentMode, set: string, port: number): void {
   setEnv(container, ENV.mode, mode);
   setEnv(container, ENV.set, set);
   setEnv(container, ENV.port, String(port));

@@ -6,13 +6,13 @@ import { parseFieldPath } from './mount-rules.ts';
 import { cleanPath, isWithin } from './syntax.ts';
 
 /** What injection has to say of one pod. `awaited` would be a refusal, were it not that another injector may mend it. */
-export interface Remarks {
+export interface AdmissionResult {
   refusals: string[];
   awaited: string[];
   warnings: string[];
 }
 
-export function addVolumes(pod: PodSpec, set: string, remarks: Remarks): void {
+export function addVolumes(pod: PodSpec, set: string, result: AdmissionResult): void {
   const { revisions, files, noToken } = volumeNames(set);
   const target = {
     path: TARGET_FILE,
@@ -33,7 +33,7 @@ export function addVolumes(pod: PodSpec, set: string, remarks: Remarks): void {
     const present = pod.volumes?.find(({ name }) => name === volume.name);
     if (!present) (pod.volumes ??= []).push(volume);
     else if (!(volume.projected ? present.projected : present.emptyDir))
-      remarks.refusals.push(`it needs the volume name ${volume.name}`);
+      result.refusals.push(`it needs the volume name ${volume.name}`);
   }
 }
 
@@ -42,7 +42,7 @@ export function mountFiles(
   pod: PodSpec,
   metadata: PodTemplate['metadata'],
   set: ConfigMapSet,
-  remarks: Remarks,
+  result: AdmissionResult,
 ): Container[] {
   const mounts = set.spec.containers ?? [];
   const named: Container[] = [];
@@ -52,14 +52,14 @@ export function mountFiles(
     const container = allContainers(pod).find((each) => each.name === name);
     if (!name)
       unnamed.push(`the pod has no ${mount.nameFrom?.fieldRef.fieldPath} to name the container for ${mount.mountPath}`);
-    else if (!container) remarks.awaited.push(`it names the container ${name}, which the pod does not have`);
+    else if (!container) result.awaited.push(`it names the container ${name}, which the pod does not have`);
     else {
-      mountInto(container, cleanPath(mount.mountPath), pod, set, remarks);
+      mountInto(container, cleanPath(mount.mountPath), pod, set, result);
       named.push(container);
     }
   }
   // One set may serve workloads that need only some of its mounts, but a pod that gets none is a mistake.
-  remarks[unnamed.length === mounts.length ? 'awaited' : 'warnings'].push(...unnamed);
+  result[unnamed.length === mounts.length ? 'awaited' : 'warnings'].push(...unnamed);
   return named;
 }
 
@@ -68,7 +68,13 @@ function containerName({ name, nameFrom }: Mount, metadata: PodTemplate['metadat
   return field ? metadata?.[field.map]?.[field.key] : name;
 }
 
-function mountInto(container: Container, mountPath: string, pod: PodSpec, set: ConfigMapSet, remarks: Remarks): void {
+function mountInto(
+  container: Container,
+  mountPath: string,
+  pod: PodSpec,
+  set: ConfigMapSet,
+  result: AdmissionResult,
+): void {
   const { files } = volumeNames(set.metadata.name);
   const mounts = (container.volumeMounts ??= []);
   for (const mount of mounts) {
@@ -77,21 +83,21 @@ function mountInto(container: Container, mountPath: string, pod: PodSpec, set: C
     const where = `container ${container.name} mounts volume ${mount.name} at ${mount.mountPath}`;
     if (!isWithin(mount.mountPath, mountPath)) {
       const isSet = /^cms-.*-files$/.test(mount.name) && isWithin(mountPath, mount.mountPath);
-      if (isSet) remarks.refusals.push(`${where} for a set, and ${mountPath} would lie inside it`);
+      if (isSet) result.refusals.push(`${where} for a set, and ${mountPath} would lie inside it`);
       continue;
     }
     const sources = volume && sourcesIn(volume, set);
     if (sources && (mount.subPath ?? mount.subPathExpr)) {
-      remarks.refusals.push(
+      result.refusals.push(
         `${where} with subPath, which never sees an update. Mount the whole directory at ${mountPath}`,
       );
     } else if (!sources || cleanPath(mount.mountPath) !== mountPath) {
-      remarks.refusals.push(`${where}, which clashes with its own read-only mount at ${mountPath}`);
+      result.refusals.push(`${where}, which clashes with its own read-only mount at ${mountPath}`);
     } else if (sources.some(({ items = [] }) => items.some(({ key, path }) => key !== path))) {
-      remarks.refusals.push(`${where} with items that rename keys, and the set's files keep their names`);
+      result.refusals.push(`${where} with items that rename keys, and the set's files keep their names`);
     } else {
       if (((volume.configMap ?? volume.projected)?.defaultMode ?? 0) & 0o111)
-        remarks.warnings.push(`${where}; the set's files are not executable`);
+        result.warnings.push(`${where}; the set's files are not executable`);
       Object.assign(mount, { name: files, readOnly: true });
     }
   }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { revisionName, type ConfigMapSet } from '@configmapset/api';
 import { matchesSelector } from '@configmapset/kube/selector';
 import { hasSameContent } from '../content/content.ts';
-import type { Fault } from '../fault.ts';
+import type { FieldError } from '../field-error.ts';
 import { isLive, listNames } from '../pod.ts';
 import { aliasHolder, findRevision, revisionsOfPods, unknownRevision, withAlias } from '../revisions/history.ts';
 import type { StoredRevision } from '../revisions/stored.ts';
@@ -22,16 +22,16 @@ export interface ClusterFacts {
   settings: Settings;
   /** The set as it is stored, in an update. */
   old?: ConfigMapSet;
-  /** The id of the spec's content, unless that is faulty. */
+  /** The id of the spec's content, unless that is invalid. */
   revision?: string;
   history: readonly StoredRevision[];
   /** The pods that the set selects. */
   pods: readonly Member[];
-  agent: AgentSource | Fault;
+  agent: AgentSource | FieldError;
   /** OpenKruise is installed, and has no SidecarSet of the name that the set gives. */
   sidecarSetIsMissing: boolean;
   /** The other sets of the namespace. Those that fail `isRival` may be left out. */
-  others: readonly { set: ConfigMapSet; agent: AgentSource | Fault }[];
+  others: readonly { set: ConfigMapSet; agent: AgentSource | FieldError }[];
 }
 
 /**
@@ -44,7 +44,7 @@ export function validateInCluster(set: ConfigMapSet, facts: ClusterFacts): Revie
     const found = new Review();
     rules(found);
     const isUnchanged = facts.old !== undefined && isDeepStrictEqual(partOf(facts.old.spec), partOf(set.spec));
-    for (const { path, message } of found.faults) review[isUnchanged ? 'warn' : 'fault'](path, message);
+    for (const { path, message } of found.faults) review[isUnchanged ? 'warn' : 'addError'](path, message);
   };
   section(
     ({ reloadSidecarConfig, containers }) => [reloadSidecarConfig, containers],
@@ -78,25 +78,25 @@ function reviewAgent(
   { agent, others, pods, settings, sidecarSetIsMissing }: ClusterFacts,
   review: Review,
 ): void {
-  if ('path' in agent) review.fault(agent.path, agent.message);
+  if ('path' in agent) review.addError(agent.path, agent.message);
   const missing = `SidecarSet ${sidecarSetRefOf(set, settings)?.name} does not exist`;
-  review.fault(`${SIDECAR_PATH}.sidecarSetRef.name`, sidecarSetIsMissing && missing);
+  review.addError(`${SIDECAR_PATH}.sidecarSetRef.name`, sidecarSetIsMissing && missing);
 
   for (const { set: other, agent: theirs } of others) {
     if (!isRival(other, set, pods)) continue;
     const rival = `ConfigMapSet ${other.metadata.name}, which selects the same pods`;
     set.spec.containers?.forEach((mount, index) => {
       const clash = other.spec.containers?.find((each) => mountsClash(mount, each));
-      review.fault(`spec.containers[${index}].mountPath`, clash && `overlaps ${clash.mountPath} of ${rival}`);
+      review.addError(`spec.containers[${index}].mountPath`, clash && `overlaps ${clash.mountPath} of ${rival}`);
     });
     if ('path' in agent || 'path' in theirs) continue;
     const name = sidecarNameOf(agent);
-    review.fault(
+    review.addError(
       `${SIDECAR_PATH}.name`,
       name === sidecarNameOf(theirs) && `the container name ${name} is taken by ${rival}`,
     );
     const port = 'container' in agent && 'container' in theirs && agent.port === theirs.port && agent.port;
-    review.fault(`${SIDECAR_PATH}.port`, typeof port === 'number' && `${port} is taken by ${rival}`);
+    review.addError(`${SIDECAR_PATH}.port`, typeof port === 'number' && `${port} is taken by ${rival}`);
   }
 }
 
@@ -104,14 +104,14 @@ function reviewCalls({ spec }: ConfigMapSet, { allowedWebhookHosts, prometheusUr
   const plan = spec.updateStrategy.rolloutPlan;
   for (const { path, gate } of gatesOf(plan)) {
     const host = URL.parse(gate.url)?.host;
-    review.fault(
+    review.addError(
       `${path}.url`,
       host &&
         !isAllowedUrl(gate.url, allowedWebhookHosts) &&
         `${host} is not in the chart's rollout.allowedWebhookHosts`,
     );
   }
-  review.fault(
+  review.addError(
     `${PLAN_PATH}.canaryMetric`,
     Boolean(plan?.canaryMetric?.length) && !prometheusUrl && "needs the chart's prometheus.url",
   );
@@ -133,7 +133,7 @@ function reviewCustomVersion(set: ConfigMapSet, { old, revision, history }: Clus
   const awaitsSources = keepsContent && Boolean(set.spec.dataFrom?.length);
   const reuse = `${JSON.stringify(customVersion)} already names ${other}`;
   if (isReused && awaitsSources) review.warn('spec.customVersion', `${reuse}, which is not what the sources hold now`);
-  else review.fault('spec.customVersion', isReused && `${reuse}: give this content a new version`);
+  else review.addError('spec.customVersion', isReused && `${reuse}: give this content a new version`);
 }
 
 /** Returns the id of the revision that the set pins. */
@@ -144,7 +144,7 @@ function reviewTarget(set: ConfigMapSet, { old, revision, history }: ClusterFact
     ? [{ id: revision, name: revisionName(set.metadata.name, revision), customVersions: withAlias([], customVersion) }]
     : [];
   const target = findRevision([...history, ...own], targetRevisionName);
-  if (!target) review.fault('spec.targetRevisionName', unknownRevision(history, targetRevisionName));
+  if (!target) review.addError('spec.targetRevisionName', unknownRevision(history, targetRevisionName));
   if (target && target.id !== revision && old && !hasSameContent(old.spec, set.spec)) {
     review.warn(
       'spec.targetRevisionName',

@@ -2,7 +2,7 @@ import type { ConfigMapSetSpec, EffectPolicy } from '@configmapset/api';
 import type { HttpCall } from '@configmapset/protocol';
 import { effectOf } from '../rollout/effect.ts';
 import type { Review } from './review.ts';
-import { commandFault, portFault } from './syntax.ts';
+import { commandError, portError } from './syntax.ts';
 
 const PATH = 'spec.effectPolicy';
 /** The effect travels in an annotation of every pod. */
@@ -13,9 +13,9 @@ export function reviewEffect(spec: ConfigMapSetSpec, review: Review): void {
   const { type, check, restart } = policy;
   reviewHooks(policy, review);
   reviewVerify(spec, review);
-  if (check) review.fault(`${PATH}.check.command`, commandFault(check.command));
+  if (check) review.addError(`${PATH}.check.command`, commandError(check.command));
   const bytes = Buffer.byteLength(JSON.stringify(effectOf(policy)));
-  review.fault(
+  review.addError(
     PATH,
     bytes > MAX_EFFECT_BYTES &&
       `takes ${bytes} bytes, and the limit is ${MAX_EFFECT_BYTES}: put long scripts in a file`,
@@ -34,16 +34,16 @@ function reviewHooks({ type, postHook, check, verify }: EffectPolicy, review: Re
   const { httpGet = [], tcpSocket = [], signal = [], exec = [] } = postHook ?? {};
   const hasHooks = httpGet.length + tcpSocket.length + signal.length + exec.length > 0;
   if (type === 'PostHook')
-    review.fault(path, !hasHooks && 'must have an httpGet, tcpSocket, signal or exec for type PostHook');
+    review.addError(path, !hasHooks && 'must have an httpGet, tcpSocket, signal or exec for type PostHook');
   else if (postHook && (hasHooks || !(check ?? verify)))
-    review.fault(path, `does nothing with type ${type}: set type to PostHook, or remove it`);
+    review.addError(path, `does nothing with type ${type}: set type to PostHook, or remove it`);
 
   httpGet.forEach((call, index) => reviewHttp(call, `${path}.httpGet[${index}]`, review));
-  tcpSocket.forEach(({ port }, index) => review.fault(`${path}.tcpSocket[${index}].port`, portFault(port)));
+  tcpSocket.forEach(({ port }, index) => review.addError(`${path}.tcpSocket[${index}].port`, portError(port)));
   signal.forEach(({ process }, index) =>
-    review.fault(`${path}.signal[${index}].process`, !process.trim() && 'must not be empty'),
+    review.addError(`${path}.signal[${index}].process`, !process.trim() && 'must not be empty'),
   );
-  exec.forEach(({ command }, index) => review.fault(`${path}.exec[${index}].command`, commandFault(command)));
+  exec.forEach(({ command }, index) => review.addError(`${path}.exec[${index}].command`, commandError(command)));
   if (signal.length > 0 && !verify) {
     review.warn(
       `${path}.signal`,
@@ -57,34 +57,34 @@ function reviewVerify({ effectPolicy, customVersion, targetRevisionName }: Confi
   if (!verify) return;
   const path = `${PATH}.verify`;
   const { httpGet, exec, newWorkers, match, changed } = verify;
-  review.fault(
+  review.addError(
     path,
     (type === 'ReStart' || type === 'Recreate') &&
       `is for PostHook and HotUpdate; with ${type} the new container is the proof`,
   );
-  review.fault(
+  review.addError(
     path,
     [httpGet, exec, newWorkers].filter(Boolean).length !== 1 && 'must have exactly one of httpGet, exec and newWorkers',
   );
   if (httpGet) reviewHttp(httpGet, `${path}.httpGet`, review);
-  if (exec) review.fault(`${path}.exec.command`, commandFault(exec.command));
-  review.fault(
+  if (exec) review.addError(`${path}.exec.command`, commandError(exec.command));
+  review.addError(
     `${path}.newWorkers`,
     newWorkers && !postHook?.signal?.length && 'needs a signal hook, whose process it watches',
   );
-  review.fault(
+  review.addError(
     path,
     newWorkers && (match !== undefined || changed) && 'takes match and changed only with httpGet or exec',
   );
   if (match === undefined) return;
   const lacksVersion = match.includes('$(CUSTOM_VERSION)') && !customVersion && !targetRevisionName;
-  review.fault(
+  review.addError(
     `${path}.match`,
-    lacksVersion ? 'uses $(CUSTOM_VERSION), but spec.customVersion is empty' : patternFault(match),
+    lacksVersion ? 'uses $(CUSTOM_VERSION), but spec.customVersion is empty' : patternError(match),
   );
 }
 
-function patternFault(match: string): string | undefined {
+function patternError(match: string): string | undefined {
   try {
     RegExp(match.replaceAll(/\$\((CUSTOM_VERSION|REVISION)\)/g, 'x'));
     return undefined;
@@ -94,16 +94,16 @@ function patternFault(match: string): string | undefined {
 }
 
 function reviewHttp({ port, path: urlPath, httpHeaders = [] }: HttpCall, path: string, review: Review): void {
-  review.fault(`${path}.port`, portFault(port));
-  review.fault(
+  review.addError(`${path}.port`, portError(port));
+  review.addError(
     `${path}.path`,
     /[^!-~]/.test(urlPath ?? '') && 'must percent-encode spaces and characters outside ASCII',
   );
   httpHeaders.forEach(({ name, value }, index) => {
-    review.fault(
+    review.addError(
       `${path}.httpHeaders[${index}].name`,
       !/^[-\w!#$%&'*+.^`|~]+$/.test(name) && 'must be the name of an HTTP header',
     );
-    review.fault(`${path}.httpHeaders[${index}].value`, /[^\t -~]/.test(value) && 'must be one line of ASCII');
+    review.addError(`${path}.httpHeaders[${index}].value`, /[^\t -~]/.test(value) && 'must be one line of ASCII');
   });
 }

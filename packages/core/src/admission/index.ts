@@ -1,4 +1,10 @@
-export { describeFaults, type Fault } from '../fault.ts';
+export { describeFieldErrors, type FieldError } from '../field-error.ts';
+export {
+  /** @deprecated Use `describeFieldErrors`. */
+  describeFieldErrors as describeFaults,
+  /** @deprecated Use `FieldError`. */
+  type FieldError as Fault,
+} from '../field-error.ts';
 export { isRival, validateInCluster, type ClusterFacts } from './cluster-rules.ts';
 export { isAllowedUrl } from './gate-hosts.ts';
 export { inject, type Injection, type Injected } from './inject.ts';

@@ -12,8 +12,8 @@ import type { Operation } from 'rfc6902';
 import { agentsOf, isAgent } from '../agents.ts';
 import { allContainers, envValue, runsToCompletion } from '../pod.ts';
 import { effectOf, withoutProof } from '../rollout/effect.ts';
-import { equip, expose, freePort, runOnceTwin, setEnv, withDefaults } from './agent-container.ts';
-import { addVolumes, mountFiles, type Remarks } from './app-mounts.ts';
+import { configureAgent, expose, freePort, runOnceTwin, setEnv, withDefaults } from './agent-container.ts';
+import { addVolumes, mountFiles, type AdmissionResult } from './app-mounts.ts';
 import { patchBetween } from './patch.ts';
 import type { Settings } from './settings.ts';
 import type { AgentSource } from './sidecar-source.ts';
@@ -39,19 +39,19 @@ export function inject(original: PodTemplate, injections: readonly Injection[], 
   const spec = (pod.spec ??= { containers: [] });
   const metadata = (pod.metadata ??= {});
   const annotations = (metadata.annotations ??= {});
-  const all: Remarks = { refusals: [], awaited: [], warnings: [] };
+  const all: AdmissionResult = { refusals: [], awaited: [], warnings: [] };
 
   // Each goes in front of those before it, which leaves them in order of name.
   for (const injection of injections.toSorted((a, b) => (a.set.metadata.name < b.set.metadata.name ? 1 : -1))) {
     const { set } = injection;
-    const remarks: Remarks = { refusals: [], awaited: [], warnings: [] };
-    addVolumes(spec, set.metadata.name, remarks);
-    const named = mountFiles(spec, metadata, set, remarks);
-    const init = addAgents(spec, injection, named, settings, remarks);
+    const result: AdmissionResult = { refusals: [], awaited: [], warnings: [] };
+    addVolumes(spec, set.metadata.name, result);
+    const named = mountFiles(spec, metadata, set, result);
+    const init = addAgents(spec, injection, named, settings, result);
     const revision = giveFirstTarget(annotations, spec, set);
     if (init) setEnv(init, ENV.firstRevision, revision);
     for (const kind of ['refusals', 'awaited', 'warnings'] as const) {
-      all[kind].push(...remarks[kind].map((remark) => `ConfigMapSet ${set.metadata.name}: ${remark}`));
+      all[kind].push(...result[kind].map((message) => `ConfigMapSet ${set.metadata.name}: ${message}`));
     }
   }
 
@@ -73,7 +73,7 @@ function addAgents(
   { set, agent }: Injection,
   named: Container[],
   settings: Settings,
-  remarks: Remarks,
+  result: AdmissionResult,
 ): Container | undefined {
   const { name } = set.metadata;
   const once = runsToCompletion(pod);
@@ -95,7 +95,7 @@ function addAgents(
   } else {
     sidecar = allContainers(pod).find((container) => container.name === agent.containerName && !isAgent(container));
     if (!sidecar) {
-      remarks.awaited.push(
+      result.awaited.push(
         `${agent.injector} has not added the container ${agent.containerName} for it. Check that ${agent.injector} selects this pod`,
       );
       return undefined;
@@ -109,17 +109,17 @@ function addAgents(
   const rival = allContainers(pod).find(
     (other) => other !== sidecar && other.ports?.some(({ containerPort }) => containerPort === wanted),
   );
-  if (rival) remarks.refusals.push(`its agent's port ${wanted} is taken by container ${rival.name}`);
+  if (rival) result.refusals.push(`its agent's port ${wanted} is taken by container ${rival.name}`);
   const port = wanted || freePort(set, pod);
   const init = runOnceTwin(sidecar);
-  equip(init, once ? 'job' : 'init', name, port);
-  equip(sidecar, 'sidecar', name, port);
+  configureAgent(init, once ? 'job' : 'init', name, port);
+  configureAgent(sidecar, 'sidecar', name, port);
   expose(sidecar, name, port);
   added.unshift(init);
 
   for (const container of added) {
     if (!allContainers(pod).some((other) => other.name === container.name)) continue;
-    remarks.refusals.push(
+    result.refusals.push(
       `the container name ${container.name} is taken. Set another in reloadSidecarConfig.config.name`,
     );
   }

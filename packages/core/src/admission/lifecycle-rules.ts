@@ -1,7 +1,7 @@
 import type { ConfigMapSetSpec } from '@configmapset/api';
 import type { Review } from './review.ts';
 import { requirementsOf } from './selector-rules.ts';
-import { labelKeyFault, labelValueFault } from './syntax.ts';
+import { labelKeyError, labelValueError } from './syntax.ts';
 
 export function reviewLifecycle(
   { lifecycle = {}, effectPolicy: { type }, selector }: ConfigMapSetSpec,
@@ -11,11 +11,11 @@ export function reviewLifecycle(
     const path = `spec.lifecycle.${name}`;
     for (const [key, value] of Object.entries(labelsHandler)) {
       const selects = requirementsOf(selector).some((requirement) => requirement.key === key);
-      const fault = selects && 'is in the selector, so removing it would take the pod out of the set';
-      review.fault(`${path}.labelsHandler[${key}]`, labelKeyFault(key) ?? labelValueFault(value) ?? fault);
+      const error = selects && 'is in the selector, so removing it would take the pod out of the set';
+      review.addError(`${path}.labelsHandler[${key}]`, labelKeyError(key) ?? labelValueError(value) ?? error);
     }
     finalizersHandler.forEach((finalizer, index) =>
-      review.fault(`${path}.finalizersHandler[${index}]`, labelKeyFault(finalizer)),
+      review.addError(`${path}.finalizersHandler[${index}]`, labelKeyError(finalizer)),
     );
   }
   if (lifecycle.inPlaceUpdate && type === 'Recreate')

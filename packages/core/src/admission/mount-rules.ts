@@ -1,6 +1,6 @@
 import type { Mount } from '@configmapset/api';
 import type { Review } from './review.ts';
-import { cleanPath, dnsLabelFault, labelKeyFault, pathsClash } from './syntax.ts';
+import { cleanPath, dnsLabelError, labelKeyError, pathsClash } from './syntax.ts';
 
 export function parseFieldPath(fieldPath: string): { map: 'labels' | 'annotations'; key: string } | undefined {
   const [, map, key] = /^metadata\.(labels|annotations)\['([^']+)'\]$/.exec(fieldPath) ?? [];
@@ -17,22 +17,22 @@ export function reviewMounts(mounts: readonly Mount[], review: Review): void {
   mounts.forEach((mount, index) => {
     const { name, nameFrom, mountPath } = mount;
     const path = `spec.containers[${index}]`;
-    review.fault(path, (name === undefined) === (nameFrom === undefined) && 'must have either name or nameFrom');
-    review.fault(`${path}.name`, name !== undefined && dnsLabelFault(name));
+    review.addError(path, (name === undefined) === (nameFrom === undefined) && 'must have either name or nameFrom');
+    review.addError(`${path}.name`, name !== undefined && dnsLabelError(name));
     if (nameFrom) {
       const field = parseFieldPath(nameFrom.fieldRef.fieldPath);
-      review.fault(
+      review.addError(
         `${path}.nameFrom.fieldRef.fieldPath`,
-        field ? labelKeyFault(field.key) : "must be metadata.labels['KEY'] or metadata.annotations['KEY']",
+        field ? labelKeyError(field.key) : "must be metadata.labels['KEY'] or metadata.annotations['KEY']",
       );
     }
     const earlier = mounts.slice(0, index).findIndex((other) => mountsClash(other, mount));
     const clash = earlier >= 0 && `overlaps spec.containers[${earlier}].mountPath in the same container`;
-    review.fault(`${path}.mountPath`, mountPathFault(mountPath) ?? clash);
+    review.addError(`${path}.mountPath`, mountPathError(mountPath) ?? clash);
   });
 }
 
-function mountPathFault(path: string): string | undefined {
+function mountPathError(path: string): string | undefined {
   if (!path.startsWith('/')) return 'must be an absolute path';
   if (path.includes(':') || path.split('/').includes('..')) return "must not contain ':' or '..'";
   return cleanPath(path) === '/' ? "must not be /, which would hide the container's image" : undefined;

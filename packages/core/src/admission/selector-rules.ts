@@ -1,6 +1,6 @@
 import { STATE_LABEL, type Selector } from '@configmapset/api';
 import type { Review } from './review.ts';
-import { labelKeyFault, labelValueFault } from './syntax.ts';
+import { labelKeyError, labelValueError } from './syntax.ts';
 
 type Requirement = NonNullable<Selector['matchExpressions']>[number];
 
@@ -15,26 +15,26 @@ export function requirementsOf({ matchLabels = {}, matchExpressions = [] }: Sele
 
 export function reviewSelector(selector: Selector, review: Review): void {
   const requirements = requirementsOf(selector);
-  review.fault(
+  review.addError(
     'spec.selector',
     requirements.length === 0 && 'must not be empty: it would select every pod of the namespace',
   );
-  review.fault(
+  review.addError(
     'spec.selector',
     requirements.some(({ key }) => key === STATE_LABEL) && `must not use ${STATE_LABEL}, which a rollout changes`,
   );
   for (const [key, value] of Object.entries(selector.matchLabels ?? {})) {
-    review.fault(`spec.selector.matchLabels[${key}]`, labelKeyFault(key) ?? labelValueFault(value));
+    review.addError(`spec.selector.matchLabels[${key}]`, labelKeyError(key) ?? labelValueError(value));
   }
   selector.matchExpressions?.forEach(({ key, operator, values = [] }, index) => {
     const path = `spec.selector.matchExpressions[${index}]`;
     const takesValues = operator === 'In' || operator === 'NotIn';
-    review.fault(`${path}.key`, labelKeyFault(key));
-    review.fault(
+    review.addError(`${path}.key`, labelKeyError(key));
+    review.addError(
       `${path}.values`,
       takesValues !== values.length > 0 && `must ${takesValues ? 'not ' : ''}be empty for ${operator}`,
     );
-    values.forEach((value, at) => review.fault(`${path}.values[${at}]`, labelValueFault(value)));
+    values.forEach((value, at) => review.addError(`${path}.values[${at}]`, labelValueError(value)));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { ConfigMapSetSpec, SidecarConfig } from '@configmapset/api';
 import { ENV } from '@configmapset/protocol';
 import type { Review } from './review.ts';
-import { commandFault, dnsLabelFault, quantityFault } from './syntax.ts';
+import { commandError, dnsLabelError, quantityError } from './syntax.ts';
 
 export const SIDECAR_PATH = 'spec.reloadSidecarConfig.config';
 
@@ -23,7 +23,7 @@ export function reviewSidecar({ reloadSidecarConfig, containers = [] }: ConfigMa
   const { type = 'k8s', config = {} } = reloadSidecarConfig ?? {};
   const typeOf = (field: string): string => ({ configMapRef: 'custom', sidecarSetRef: 'sidecarset' })[field] ?? 'k8s';
   for (const field of Object.keys(config)) {
-    review.fault(
+    review.addError(
       `${SIDECAR_PATH}.${field}`,
       typeOf(field) !== type && `is for type ${typeOf(field)}, and the type is ${type}`,
     );
@@ -32,20 +32,23 @@ export function reviewSidecar({ reloadSidecarConfig, containers = [] }: ConfigMa
   const { name, image, command, configMapRef, sidecarSetRef } = config;
   const isApp = (container: string): string | false =>
     containers.some((mount) => mount.name === container) && 'is in spec.containers too';
-  review.fault(`${SIDECAR_PATH}.name`, name !== undefined && (dnsLabelFault(name) ?? isApp(name)));
-  review.fault(
+  review.addError(`${SIDECAR_PATH}.name`, name !== undefined && (dnsLabelError(name) ?? isApp(name)));
+  review.addError(
     `${SIDECAR_PATH}.image`,
     image !== undefined && !/^\S+$/.test(image) && 'must be an image, without spaces',
   );
-  review.fault(`${SIDECAR_PATH}.command`, command && commandFault(command));
-  review.fault(`${SIDECAR_PATH}.configMapRef.name`, configMapRef?.name === '' && 'must not be empty');
+  review.addError(`${SIDECAR_PATH}.command`, command && commandError(command));
+  review.addError(`${SIDECAR_PATH}.configMapRef.name`, configMapRef?.name === '' && 'must not be empty');
   if (sidecarSetRef) {
     const { containerName } = sidecarSetRef;
-    review.fault(
+    review.addError(
       `${SIDECAR_PATH}.sidecarSetRef.name`,
       !/^[\w.-]+$/.test(sidecarSetRef.name) && 'must be the name of an object',
     );
-    review.fault(`${SIDECAR_PATH}.sidecarSetRef.containerName`, dnsLabelFault(containerName) ?? isApp(containerName));
+    review.addError(
+      `${SIDECAR_PATH}.sidecarSetRef.containerName`,
+      dnsLabelError(containerName) ?? isApp(containerName),
+    );
   }
   reviewContainerFields(config, review);
 }
@@ -57,21 +60,21 @@ function reviewContainerFields(
   const ours: string[] = Object.values(ENV);
   env.forEach(({ name, value, valueFrom }, index) => {
     const path = `${SIDECAR_PATH}.env[${index}]`;
-    review.fault(
+    review.addError(
       `${path}.name`,
       ours.includes(name) ? 'is set by injection' : !/^[^=]+$/.test(name) && "must not be empty or contain '='",
     );
-    review.fault(path, value !== undefined && valueFrom && 'must not have both value and valueFrom');
+    review.addError(path, value !== undefined && valueFrom && 'must not have both value and valueFrom');
   });
   for (const [kind, quantities = {}] of Object.entries(resources)) {
     for (const [name, quantity] of Object.entries(quantities))
-      review.fault(`${SIDECAR_PATH}.resources.${kind}[${name}]`, quantityFault(quantity));
+      review.addError(`${SIDECAR_PATH}.resources.${kind}[${name}]`, quantityError(quantity));
   }
   for (const [field, value] of Object.entries(securityContext)) {
     const expected = Object.hasOwn(SECURITY_CONTEXT_FIELDS, field) ? SECURITY_CONTEXT_FIELDS[field] : undefined;
-    const fault = expected
+    const error = expected
       ? typeof value !== expected && `must be of type ${expected}`
       : "is no field of a container's securityContext";
-    review.fault(`${SIDECAR_PATH}.securityContext.${field}`, fault);
+    review.addError(`${SIDECAR_PATH}.securityContext.${field}`, error);
   }
 }

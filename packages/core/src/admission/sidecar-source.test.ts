@@ -45,7 +45,7 @@ test.for([
   [holding('name: Not_A_Name'), 'name must be a valid container name'],
   [holding('a: &x 1\nb: *x'), 'must not use YAML aliases'],
   [holding(' '.repeat(40_000)), 'longer than'],
-])('a bad custom container is a fault of the reference: %#', ([configMap, why]) => {
+])('a bad custom container is an error of the reference: %#', ([configMap, why]) => {
   expect(agentSourceOf(custom, configMap, settings)).toEqual({
     path: 'spec.reloadSidecarConfig.config.configMapRef',
     message: expect.stringContaining(why),

@@ -2,10 +2,10 @@ import { defaultSidecarName, type ConfigMapSet } from '@configmapset/api';
 import type { ConfigMap, Container } from '@configmapset/kube';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import type { Fault } from '../fault.ts';
+import type { FieldError } from '../field-error.ts';
 import type { Settings } from './settings.ts';
 import { SIDECAR_PATH } from './sidecar-rules.ts';
-import { dnsLabelFault } from './syntax.ts';
+import { dnsLabelError } from './syntax.ts';
 
 const CUSTOM_KEY = 'reload-sidecar';
 const MAX_CUSTOM_LENGTH = 32 * 1024;
@@ -17,7 +17,7 @@ export type AgentSource = { container: Container; port?: number } | { injector: 
 const customContainer = z.looseObject({
   name: z
     .string()
-    .refine((name) => !dnsLabelFault(name), 'must be a valid container name')
+    .refine((name) => !dnsLabelError(name), 'must be a valid container name')
     .optional(),
   image: z.string().min(1).optional(),
   command: z.array(z.string()).optional(),
@@ -53,7 +53,7 @@ export function agentSourceOf(
   set: ConfigMapSet,
   custom: ConfigMap | undefined,
   settings: Settings,
-): AgentSource | Fault {
+): AgentSource | FieldError {
   const { type = 'k8s', config = {} } = set.spec.reloadSidecarConfig ?? {};
   const name = defaultSidecarName(set.metadata.name);
   if (type === 'k8s') {
@@ -98,9 +98,9 @@ function parseContainer(text: string | undefined): Partial<Container> | string {
   const [error] = document.errors;
   if (error) return bad(`it is neither JSON nor YAML at line ${error.linePos?.[0].line}`);
   try {
-    const { data, error: fault } = customContainer.safeParse(document.toJS({ maxAliasCount: 0 }));
-    return fault
-      ? bad(fault.issues.map(({ path, message }) => [...path, message].join(' ')).join(', '))
+    const { data, error: schemaError } = customContainer.safeParse(document.toJS({ maxAliasCount: 0 }));
+    return schemaError
+      ? bad(schemaError.issues.map(({ path, message }) => [...path, message].join(' ')).join(', '))
       : (data as Partial<Container>);
   } catch {
     return bad('it must not use YAML aliases');

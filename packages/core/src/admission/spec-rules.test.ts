@@ -12,7 +12,7 @@ const metric = (fields) => ({ name: 'm', query: 'up', metricsRange: { max: 1 }, 
 const plan = (rolloutPlan) => ({ rolloutPlan });
 const app = { app: 'web' };
 
-/** For each field of the spec: values with exactly one fault, each beside that fault's path below the field. */
+/** For each field of the spec: values with exactly one error, each beside that error's path below the field. */
 const MISTAKES = {
   selector: [
     ['.matchLabels[bad key]', { matchLabels: { ...app, 'bad key': 'a' } }],
@@ -88,7 +88,7 @@ const MISTAKES = {
 const review = (spec) => validateSpec(setOf(spec).spec);
 const pathsOf = (spec) => review(spec).faults.map(({ path }) => path);
 
-test.for(Object.entries(MISTAKES))('each mistake in %s is one fault, at its path', ([field, mistakes]) => {
+test.for(Object.entries(MISTAKES))('each mistake in %s is one error, at its path', ([field, mistakes]) => {
   expect(mistakes.map(([, value]) => pathsOf({ [field]: value }))).toEqual(
     mistakes.map(([path]) => [`spec.${field}${path}`]),
   );
@@ -113,7 +113,7 @@ test('a selector must not be empty, and a match on the custom version needs one'
   expect(pathsOf({ effectPolicy, customVersion: 'v1' })).toEqual([]);
 });
 
-test('a set that uses most fields rightly has neither faults nor warnings', () => {
+test('a set that uses most fields rightly has neither errors nor warnings', () => {
   const { faults, warnings } = review({
     selector: { matchExpressions: [{ key: 'example.com/app', operator: 'In', values: ['web', ''] }] },
     containers: [mount(), mount({ mountPath: '/config' }), mount({ name: 'other' })],

@@ -11,7 +11,10 @@ import { reviewStrategy } from './strategy-rules.ts';
 export function validateSpec(spec: ConfigMapSetSpec): Review {
   const review = new Review();
   reviewSelector(spec.selector, review);
-  review.fault('spec.customVersion', /\p{Cc}/u.test(spec.customVersion ?? '') && 'must not contain control characters');
+  review.addError(
+    'spec.customVersion',
+    /\p{Cc}/u.test(spec.customVersion ?? '') && 'must not contain control characters',
+  );
   reviewMounts(spec.containers ?? [], review);
   reviewSidecar(spec, review);
   reviewEffect(spec, review);

@@ -9,7 +9,7 @@ import {
 import { lastBatch } from '../rollout/partition.ts';
 import type { Review } from './review.ts';
 import { requirementsOf } from './selector-rules.ts';
-import { amountFault, labelKeyFault } from './syntax.ts';
+import { amountError, labelKeyError } from './syntax.ts';
 
 const PATH = 'spec.updateStrategy';
 export const PLAN_PATH = `${PATH}.rolloutPlan`;
@@ -23,9 +23,9 @@ export function reviewStrategy({ updateStrategy: strategy, selector }: ConfigMap
     progressDeadlineSeconds,
     rolloutPlan,
   } = strategy;
-  review.fault(`${PATH}.partition`, amountFault(partition, 0));
-  review.fault(`${PATH}.maxUnavailable`, amountFault(maxUnavailable, 1));
-  review.fault(
+  review.addError(`${PATH}.partition`, amountError(partition, 0));
+  review.addError(`${PATH}.maxUnavailable`, amountError(maxUnavailable, 1));
+  review.addError(
     `${PATH}.progressDeadlineSeconds`,
     progressDeadlineSeconds <= minReadySeconds && 'must be more than minReadySeconds',
   );
@@ -37,7 +37,7 @@ export function reviewStrategy({ updateStrategy: strategy, selector }: ConfigMap
     [STATE_LABEL, 'changes during a rollout, so it cannot name a group'],
   ]);
   matchLabelKeys.forEach((key, index) =>
-    review.fault(`${PATH}.matchLabelKeys[${index}]`, labelKeyFault(key) ?? reserved.get(key)),
+    review.addError(`${PATH}.matchLabelKeys[${index}]`, labelKeyError(key) ?? reserved.get(key)),
   );
   review.unique(matchLabelKeys, (index) => `${PATH}.matchLabelKeys[${index}]`);
   if (rolloutPlan) reviewPlan(rolloutPlan, strategy, review);
@@ -61,34 +61,34 @@ export function gatesOf({ rolloutWebhooks = [], rolloutBatches = [] }: RolloutPl
 function reviewPlan(plan: RolloutPlan, strategy: UpdateStrategy, review: Review): void {
   const { rolloutBatches = [], numBatches, batchPartition = 0, canaryMetric = [] } = plan;
   const last = lastBatch(strategy);
-  review.fault(
+  review.addError(
     `${PLAN_PATH}.numBatches`,
     numBatches !== undefined && rolloutBatches.length > 0 && 'must not be given beside rolloutBatches',
   );
-  review.fault(
+  review.addError(
     `${PLAN_PATH}.batchPartition`,
     batchPartition > last && `must be the index of a batch, from 0 to ${last}`,
   );
   rolloutBatches.forEach(({ replicas }, index) => {
     const path = `${PLAN_PATH}.rolloutBatches[${index}].replicas`;
-    if (replicas === undefined) review.fault(path, index < last && 'is required in every batch but the last');
-    else review.fault(path, amountFault(replicas, 1));
+    if (replicas === undefined) review.addError(path, index < last && 'is required in every batch but the last');
+    else review.addError(path, amountError(replicas, 1));
     if (replicas !== undefined && index === last)
       review.warn(path, 'the last batch takes all remaining pods, whatever this says');
   });
 
   for (const { path, gate } of gatesOf(plan)) {
     const url = URL.parse(gate.url);
-    review.fault(`${path}.name`, !gate.name && 'must not be empty');
-    review.fault(`${path}.url`, !/^https?:$/.test(url?.protocol ?? '') && 'must be an http or https URL');
-    review.fault(
+    review.addError(`${path}.name`, !gate.name && 'must not be empty');
+    review.addError(`${path}.url`, !/^https?:$/.test(url?.protocol ?? '') && 'must be an http or https URL');
+    review.addError(
       `${path}.expectedStatus`,
       gate.expectedStatus?.length === 0 && 'must not be empty: leave it out for any 2xx',
     );
   }
 
   const soaks = strategy.canarySoakSeconds !== 0 || rolloutBatches.some(({ soakSeconds }) => soakSeconds);
-  review.fault(
+  review.addError(
     `${PLAN_PATH}.canaryMetric`,
     canaryMetric.length > 0 &&
       !soaks &&
@@ -103,12 +103,12 @@ function reviewPlan(plan: RolloutPlan, strategy: UpdateStrategy, review: Review)
 
 function reviewMetric({ name, query, metricsRange }: Metric, path: string, review: Review): void {
   const { min, max } = metricsRange;
-  review.fault(`${path}.name`, !name && 'must not be empty');
-  review.fault(`${path}.query`, !query.trim() && 'must not be empty');
-  review.fault(`${path}.metricsRange`, min === undefined && max === undefined && 'must have min or max');
-  review.fault(`${path}.metricsRange`, Number(min) > Number(max) && 'must not have min above max');
+  review.addError(`${path}.name`, !name && 'must not be empty');
+  review.addError(`${path}.query`, !query.trim() && 'must not be empty');
+  review.addError(`${path}.metricsRange`, min === undefined && max === undefined && 'must have min or max');
+  review.addError(`${path}.metricsRange`, Number(min) > Number(max) && 'must not have min above max');
   for (const [field, bound] of Object.entries(metricsRange)) {
-    review.fault(
+    review.addError(
       `${path}.metricsRange.${field}`,
       (String(bound).trim() === '' || !Number.isFinite(Number(bound))) && 'must be a number',
     );

@@ -11,13 +11,13 @@ import { renderFile } from './render.ts';
 import { describeFlaw, describePath, type Fields, type Flaw } from './value.ts';
 
 /** Finds what the documents of one file violate: a list for each. */
-export type Judge = (documents: unknown[]) => Flaw[][];
+export type Validator = (documents: unknown[]) => Flaw[][];
 /** Reports to the part what is wrong with the schema itself, and then returns nothing. */
-type SchemaCompiler = (schema: Part) => Judge | undefined;
+type SchemaCompiler = (schema: Part) => Validator | undefined;
 
 interface Schema {
   profile: string;
-  judge: Judge;
+  validate: Validator;
 }
 
 const NO_PROFILES: FileProfiles = { parts: [], complete: true };
@@ -34,8 +34,8 @@ export function assemble(input: ContentInput, compile: SchemaCompiler): Content 
   for (const name of new Set([...given.files.keys(), ...profiles.keys()])) {
     const { parts, complete } = profiles.get(name) ?? NO_PROFILES;
     const schemas = parts.flatMap((part): Schema[] => {
-      const judge = part.kind === 'schema' ? compile(part) : undefined;
-      return judge ? [{ profile: part.profile, judge }] : [];
+      const validate = part.kind === 'schema' ? compile(part) : undefined;
+      return validate ? [{ profile: part.profile, validate }] : [];
     });
 
     const file = given.files.get(name);
@@ -51,7 +51,7 @@ export function assemble(input: ContentInput, compile: SchemaCompiler): Content 
 
     size += files.get(name)?.length ?? 0;
     if (size > MAX_PLAIN_BYTES) {
-      findings.fault('spec', tooLarge(`the files take more than ${MAX_PLAIN_BYTES / 1024} KiB uncompressed`, files));
+      findings.addError('spec', tooLarge(`the files take more than ${MAX_PLAIN_BYTES / 1024} KiB uncompressed`, files));
       return findings.report();
     }
   }
@@ -61,7 +61,7 @@ export function assemble(input: ContentInput, compile: SchemaCompiler): Content 
     return findings.clean ? { bundle, ...findings.report() } : findings.report();
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;
-    findings.fault('spec', tooLarge(error.message, files));
+    findings.addError('spec', tooLarge(error.message, files));
     return findings.report();
   }
 }
@@ -75,7 +75,7 @@ function layer(file: GivenFile, own: Fields, parts: Part[], findings: Findings):
     // No order decides between two: a set could then undo a platform's profile by adding its own.
     for (const earlier of enforced.slice(0, i)) {
       for (const at of overridden(earlier.values, part.values)) {
-        part.fault(`${describePath(at)}: ${earlier.profile} enforces another value in ${file.label}: remove one`);
+        part.addError(`${describePath(at)}: ${earlier.profile} enforces another value in ${file.label}: remove one`);
       }
     }
     for (const at of overridden(own, part.values)) {
@@ -88,15 +88,15 @@ function layer(file: GivenFile, own: Fields, parts: Part[], findings: Findings):
 
 function judgeFile(file: GivenFile, documents: unknown[] | ParseError, schemas: Schema[], findings: Findings): void {
   if (documents instanceof ParseError) {
-    findings.fault(file.path, `${file.label} ${documents.message} (a schema applies to it)`);
+    findings.addError(file.path, `${file.label} ${documents.message} (a schema applies to it)`);
     return;
   }
-  for (const { profile, judge } of schemas) {
+  for (const { profile, validate } of schemas) {
     // An empty file is null to its reader, and must not slip past the schema.
-    for (const [i, flaws] of judge(documents.length > 0 ? documents : [null]).entries()) {
+    for (const [i, flaws] of validate(documents.length > 0 ? documents : [null]).entries()) {
       const label = documents.length > 1 ? `${file.label}, document ${i + 1}` : file.label;
       for (const flaw of flaws.slice(0, MAX_FINDINGS + 1)) {
-        findings.fault(file.path, `${label}: ${describeFlaw(flaw)} (${profile})`);
+        findings.addError(file.path, `${label}: ${describeFlaw(flaw)} (${profile})`);
       }
     }
   }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConfigMapSetSpec } from '@configmapset/api';
 import type { Bundle } from '@configmapset/protocol';
-import type { Fault } from '../fault.ts';
+import type { FieldError } from '../field-error.ts';
 
 export type ContentSpec = Pick<ConfigMapSetSpec, 'data' | 'binaryData' | 'dataFrom' | 'structuredData' | 'profiles'>;
 
@@ -31,14 +31,14 @@ export interface ContentInput {
   sources: ReadonlyMap<string, Source>;
 }
 
-/** No fault or warning quotes a value of a file, so all may go into status and Events. */
+/** No error or warning quotes a value of a file, so all may go into status and Events. */
 export interface Content {
   /** There exactly when `faults` and `missing` are both empty. */
   bundle?: Bundle;
-  faults: Fault[];
+  faults: FieldError[];
   /** Required ConfigMaps that do not exist, and may a moment later. */
-  missing: Fault[];
+  missing: FieldError[];
   warnings: string[];
-  /** The faults say that the work was not finished, not that the content is wrong. Do not remember them. */
+  /** The errors say that the work was not finished, not that the content is wrong. Do not remember them. */
   transient?: true;
 }

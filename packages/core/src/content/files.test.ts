@@ -33,7 +33,7 @@ test('moving a file into a ConfigMap makes no new revision', () => {
   expect(moved.bundle.revision).toBe(resolved({ data: { a: '1' } }).bundle.revision);
 });
 
-test('every fault is reported at once, each at its field', () => {
+test('every error is reported at once, each at its field', () => {
   const { bundle, said } = resolved(
     {
       data: { 'a/b': '', half: '\ud800', twice: '' },
@@ -54,7 +54,7 @@ test('every fault is reported at once, each at its field', () => {
   ]);
 });
 
-test('a flood of faults is cut short, and says so', () => {
+test('a flood of errors is cut short, and says so', () => {
   const data = Object.fromEntries(Array.from({ length: 500 }, (_, i) => [`${i}/${'x'.repeat(2000)}`, '']));
   const { said } = resolved({ data });
   expect(said).toHaveLength(51);
@@ -62,7 +62,7 @@ test('a flood of faults is cut short, and says so', () => {
   expect(Math.max(...said.map((text) => text.length))).toBeLessThan(1000);
 });
 
-test('an absent ConfigMap is missing rather than a fault, unless it is optional', () => {
+test('an absent ConfigMap is missing rather than an error, unless it is optional', () => {
   const required = resolved({ dataFrom: [from('web')] });
   expect(required.bundle).toBeUndefined();
   expect(required.faults).toEqual([]);

@@ -4,7 +4,7 @@ import { clip, type Findings } from './findings.ts';
 import { readSource, sourceKey } from './sources.ts';
 import { describeFlaw, isFields, unkeptValues, type Fields } from './value.ts';
 
-/** A file as it was given. One with neither `bytes` nor `values` has a fault. */
+/** A file as it was given. One with neither `bytes` nor `values` has an error. */
 export interface GivenFile {
   /** The field of the set that it came from. */
   path: string;
@@ -20,7 +20,7 @@ export interface GivenFiles {
   complete: boolean;
 }
 
-type Body = Pick<GivenFile, 'bytes' | 'values'> | { faults: string[] };
+type Body = Pick<GivenFile, 'bytes' | 'values'> | { errors: string[] };
 type Origin = (field: string, name: string) => Pick<GivenFile, 'path' | 'label'>;
 
 /** The union of data, binaryData, structuredData and dataFrom. */
@@ -30,16 +30,16 @@ export function gatherFiles(input: ContentInput, findings: Findings): GivenFiles
   const add = <T>(origin: Origin, field: string, given: Record<string, T>, read: (value: T) => Body): void => {
     for (const name of Object.keys(given).sort()) {
       const { path, label } = origin(field, clip(name, 253));
-      const nameFault = fileNameFault(name);
-      if (nameFault) findings.fault(path, `the name of ${label} ${nameFault}`);
+      const nameError = fileNameFault(name);
+      if (nameError) findings.addError(path, `the name of ${label} ${nameError}`);
       const first = files.get(name);
       if (first) {
-        findings.fault(path, `${label} is also given by ${first.path}: remove or rename one`);
+        findings.addError(path, `${label} is also given by ${first.path}: remove or rename one`);
         continue;
       }
       const body = read(given[name] as T);
-      if ('faults' in body) for (const fault of body.faults) findings.fault(path, `${label}: ${fault}`);
-      files.set(name, { path, label, ...('faults' in body ? {} : body) });
+      if ('errors' in body) for (const error of body.errors) findings.addError(path, `${label}: ${error}`);
+      files.set(name, { path, label, ...('errors' in body ? {} : body) });
     }
   };
   const addSource = (origin: Origin, source: Source): void => {
@@ -64,18 +64,18 @@ export function gatherFiles(input: ContentInput, findings: Findings): GivenFiles
 
 function readText(text: string): Body {
   if (text.isWellFormed()) return { bytes: Buffer.from(text) };
-  return { faults: ['is not valid Unicode, as it has half a surrogate pair: give it under binaryData'] };
+  return { errors: ['is not valid Unicode, as it has half a surrogate pair: give it under binaryData'] };
 }
 
 /** As strict as a ConfigMap's binaryData. Buffer alone would skip what it does not know. */
 function readBase64(text: string): Body {
   const digits = text.replace(/[\r\n]/g, '');
   if (digits.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(digits)) return { bytes: Buffer.from(digits, 'base64') };
-  return { faults: ["is not base64 with the standard alphabet and '=' padding"] };
+  return { errors: ["is not base64 with the standard alphabet and '=' padding"] };
 }
 
 function readValues(values: unknown): Body {
-  if (!isFields(values)) return { faults: ['must be an object'] };
-  const faults = unkeptValues(values).map(describeFlaw);
-  return faults.length > 0 ? { faults } : { values };
+  if (!isFields(values)) return { errors: ['must be an object'] };
+  const errors = unkeptValues(values).map(describeFlaw);
+  return errors.length > 0 ? { errors } : { values };
 }

@@ -1,4 +1,4 @@
-import type { Fault } from '../fault.ts';
+import type { FieldError } from '../field-error.ts';
 import type { Content } from './content.ts';
 import { MAX_FINDINGS } from './limits.ts';
 
@@ -10,16 +10,16 @@ export function clip(text: string, length: number): string {
 
 /** Collects what is wrong with a set's content, in a size that fits a condition's message. */
 export class Findings {
-  readonly #faults: Fault[] = [];
-  readonly #missing: Fault[] = [];
+  readonly #errors: FieldError[] = [];
+  readonly #missing: FieldError[] = [];
   readonly #warnings: string[] = [];
 
   get clean(): boolean {
-    return this.#faults.length === 0 && this.#missing.length === 0;
+    return this.#errors.length === 0 && this.#missing.length === 0;
   }
 
-  fault(path: string, message: string): void {
-    if (this.#faults.length <= MAX_FINDINGS) this.#faults.push(clipped(path, message));
+  addError(path: string, message: string): void {
+    if (this.#errors.length <= MAX_FINDINGS) this.#errors.push(clipped(path, message));
   }
 
   miss(path: string, message: string): void {
@@ -33,13 +33,13 @@ export class Findings {
   report(): Content {
     const more = (what: string): string => `has more ${what} than the ${MAX_FINDINGS} shown`;
     return {
-      faults: this.#faults.map((fault, i) => (i < MAX_FINDINGS ? fault : { path: 'spec', message: more('faults') })),
+      faults: this.#errors.map((error, i) => (i < MAX_FINDINGS ? error : { path: 'spec', message: more('faults') })),
       missing: this.#missing,
       warnings: this.#warnings.map((warning, i) => (i < MAX_FINDINGS ? warning : `spec: ${more('warnings')}`)),
     };
   }
 }
 
-function clipped(path: string, message: string): Fault {
+function clipped(path: string, message: string): FieldError {
   return { path: clip(path, 300), message: clip(message, MAX_TEXT_LENGTH) };
 }

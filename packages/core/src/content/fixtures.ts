@@ -5,7 +5,7 @@ import { resolveContent } from './resolve.ts';
 interface Resolved extends Content {
   /** As text, by name. */
   files: Record<string, string>;
-  /** Each fault as `path: message`. */
+  /** Each error as `path: message`. */
   said: string[];
 }
 

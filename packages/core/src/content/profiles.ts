@@ -16,7 +16,7 @@ export interface Part {
   values: Fields;
   /** The profile's field path. */
   profile: string;
-  fault: (message: string) => void;
+  addError: (message: string) => void;
   warn: (message: string) => void;
 }
 
@@ -36,7 +36,7 @@ export function gatherProfiles(input: ContentInput, given: GivenFiles, findings:
     const file = given.files.get(profile.file);
     const name = JSON.stringify(clip(profile.file, 253));
     if (!file && given.complete) {
-      findings.fault(`${path}.file`, `no file is named ${name}: correct the name, or add the file`);
+      findings.addError(`${path}.file`, `no file is named ${name}: correct the name, or add the file`);
     } else if (!file) {
       findings.warn(`${path}.file`, `no file is named ${name} while a ConfigMap in dataFrom is absent`);
     }
@@ -46,12 +46,12 @@ export function gatherProfiles(input: ContentInput, given: GivenFiles, findings:
     byFile.set(profile.file, entry);
     entry.complete &&= parts !== undefined;
     for (const part of parts ?? []) {
-      const faults = partFaults(part);
+      const errors = partErrors(part);
       if (part.kind !== 'schema' && !file?.values && (file ? file.bytes : !given.complete)) {
-        faults.push(`needs ${name} under structuredData, as other files are delivered byte for byte`);
+        errors.push(`needs ${name} under structuredData, as other files are delivered byte for byte`);
       }
-      faults.forEach((fault) => part.fault(fault));
-      if (faults.length === 0) entry.parts.push(part as Part);
+      errors.forEach((error) => part.addError(error));
+      if (errors.length === 0) entry.parts.push(part as Part);
       else if (part.kind !== 'schema' && file?.values) entry.complete = false;
     }
   }
@@ -63,17 +63,17 @@ function partsOf(profile: Profile, path: string, input: ContentInput, findings: 
     kind,
     values: profile[kind],
     profile: path,
-    fault: (message) => findings.fault(`${path}.${kind}`, message),
+    error: (message) => findings.addError(`${path}.${kind}`, message),
     warn: (message) => findings.warn(`${path}.${kind}`, message),
   }));
   if (profile.configMapRef && inline.length > 0) {
-    findings.fault(path, 'give either configMapRef or schema, defaults and enforced; a file may have two profiles');
+    findings.addError(path, 'give either configMapRef or schema, defaults and enforced; a file may have two profiles');
     return undefined;
   }
   if (profile.configMapRef) return referredParts(profile.configMapRef, path, input, findings);
   if (inline.every(({ values }) => isFields(values) && Object.keys(values).length === 0)) {
     // An empty schema still demands that the file parses.
-    if (!profile.schema) findings.fault(path, 'does nothing: give it schema, defaults, enforced or configMapRef');
+    if (!profile.schema) findings.addError(path, 'does nothing: give it schema, defaults, enforced or configMapRef');
   }
   return inline;
 }
@@ -97,14 +97,14 @@ function referredParts(
     const bytes = texts.get(kind);
     if (!bytes) return [];
     texts.delete(kind);
-    const fault = (message: string): void => findings.fault(path, `key ${kind} of ${configMap}: ${message}`);
+    const addError = (message: string): void => findings.addError(path, `key ${kind} of ${configMap}: ${message}`);
     const warn = (message: string): void => findings.warn(path, `key ${kind} of ${configMap}: ${message}`);
     const documents = kind === 'schema' ? readDocuments(kind, bytes) : readExactDocuments(bytes);
     const values = documents instanceof ParseError || documents.length > 1 ? documents : (documents[0] ?? {});
-    return [{ kind, values, profile, fault, warn }];
+    return [{ kind, values, profile, addError, warn }];
   });
   if (parts.length === 0) {
-    findings.fault(path, `${configMap} has none of the keys schema, defaults and enforced`);
+    findings.addError(path, `${configMap} has none of the keys schema, defaults and enforced`);
     return undefined;
   }
   for (const key of [...texts.keys()].sort()) {
@@ -113,7 +113,7 @@ function referredParts(
   return parts;
 }
 
-function partFaults({ kind, values }: GivenPart): string[] {
+function partErrors({ kind, values }: GivenPart): string[] {
   if (values instanceof ParseError) return [values.message];
   if (!isFields(values)) return ['must be one object'];
   const flaws: (Flaw | undefined)[] = kind === 'schema' ? [sizeFlaw(values)] : unkeptValues(values);

@@ -1,6 +1,6 @@
 import { isFields, sortedEntries, type Fields } from './value.ts';
 
-// The bytes make the revision, so any change here rolls every fleet. That is why no library chooses them.
+// The bytes make the revision, so any change here rolls out to every pod. That is why no library chooses them.
 
 const INDENT = '  ';
 const PLAIN = /^[A-Za-z/][\w./-]*$/;

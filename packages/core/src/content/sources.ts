@@ -11,7 +11,7 @@ export function sourcesOf(set: ConfigMapSet, controlPlaneNamespace: string): { n
     ({ configMapRef }) => configMapRef ?? [],
   );
   const sources = refs
-    .filter((ref) => !refFault(ref, scope))
+    .filter((ref) => !refError(ref, scope))
     .map((ref) => [sourceKey(ref, scope), { namespace: namespaceOf(ref, scope), name: ref.name }] as const);
   return [...new Map(sources).values()];
 }
@@ -27,9 +27,9 @@ export function readSource(
   input: ContentInput,
   findings: Findings,
 ): Source | undefined {
-  const fault = refFault(ref, input);
-  if (fault) {
-    findings.fault(`${path}.${fault.field}`, fault.message);
+  const error = refError(ref, input);
+  if (error) {
+    findings.addError(`${path}.${error.field}`, error.message);
     return undefined;
   }
   const key = sourceKey(ref, input);
@@ -42,7 +42,7 @@ function namespaceOf(ref: ConfigMapRef, scope: Scope): string {
   return ref.namespace || scope.namespace;
 }
 
-function refFault(ref: ConfigMapRef, scope: Scope): { field: string; message: string } | undefined {
+function refError(ref: ConfigMapRef, scope: Scope): { field: string; message: string } | undefined {
   if (!isObjectName(ref.name)) {
     return { field: 'name', message: "must be a ConfigMap's name: up to 253 lower-case letters, digits, '-' or '.'" };
   }

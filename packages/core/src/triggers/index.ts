@@ -1,7 +1,8 @@
 export { type Observation, type Rollout, trackRollout } from './comparison.ts';
 export { afterWrite, type Memory, newMemory } from './memory.ts';
 export { RECORD_ANNOTATION, STAMP_ANNOTATION } from './names.ts';
-export { restartNote } from './notes.ts';
+export { restartEvent } from './events.ts';
+export { /** @deprecated Use `restartEvent`. */ restartEvent as restartNote } from './events.ts';
 export { Pacer } from './pacer.ts';
 export { type Plan, planTriggers, releasePatch, type TriggerState, type Write } from './plan.ts';
 export { concerns, MAX_SOURCES, selectSources } from './selection.ts';

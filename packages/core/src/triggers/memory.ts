@@ -1,8 +1,8 @@
 import type { TriggerRecord } from './record.ts';
 
-/** How long sources must rest before a restart. It lets related changes, and a workload's own update, arrive. */
+/** How long sources must stay unchanged before a restart. It lets related changes, and a workload's own update, arrive. */
 export const QUIET_MS = 5000;
-/** A source that never rests holds a restart back no longer than this. */
+/** A source that keeps changing holds a restart back no longer than this. */
 export const MAX_SETTLE_MS = 30_000;
 const FIRST_RESTORE_DELAY_MS = 10_000;
 const MAX_RESTORE_DELAY_MS = 600_000;
@@ -36,7 +36,7 @@ export function afterWrite(memory: Memory, write: { record: TriggerRecord; text:
 }
 
 /** A record that was removed is put back at once the first time, and ever more slowly after, so that nobody loops. */
-export function noticeRemoval(memory: Memory, stored: string | undefined, now: number): Memory {
+export function backOffAfterRemoval(memory: Memory, stored: string | undefined, now: number): Memory {
   if (!memory.written || memory.written.text === stored) return memory;
   const removals = now - memory.written.at > MAX_RESTORE_DELAY_MS ? 1 : memory.removals + 1;
   const delay = removals === 1 ? 0 : Math.min(FIRST_RESTORE_DELAY_MS * 2 ** (removals - 2), MAX_RESTORE_DELAY_MS);

@@ -61,7 +61,7 @@ test('changes that land together make one rollout, whose Event names them all', 
   expect(lastMessage(web.put(B).wait())).toBe('Restarting because ConfigMap b was deleted.');
 });
 
-test('a change that is undone at once restarts nothing, and one that never rests is not put off for ever', () => {
+test('a change that is undone at once restarts nothing, and one that keeps changing is not put off for ever', () => {
   const web = running().put(A, { k: '1' }).wait(1000).put(A, { k: '0' }).wait();
   expect(web.restarts).toBe(0);
   for (let ms = 0; ms < MAX_SETTLE_MS; ms += 1000) web.put(A, { k: `at ${ms}` }).wait(1000);

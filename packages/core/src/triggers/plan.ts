@@ -1,8 +1,8 @@
 import type { EventNote } from '@configmapset/kube';
 import { type Change, compare, type Observation } from './comparison.ts';
-import { type Memory, noticeRemoval, settle } from './memory.ts';
+import { type Memory, backOffAfterRemoval, settle } from './memory.ts';
 import { RECORD_ANNOTATION, STAMP_ANNOTATION } from './names.ts';
-import { absorbedNote, blockedNote, standingNotes, tooManyNote } from './notes.ts';
+import { absorbedEvent, blockedEvent, annotationWarnings, tooManySourcesEvent } from './events.ts';
 import { decodeRecord, encodeRecord, newRecord, templateId, type TriggerRecord } from './record.ts';
 import { MAX_SOURCES } from './selection.ts';
 import type { Workload } from './workload.ts';
@@ -37,10 +37,10 @@ export interface Plan {
 export function planTriggers(observation: Observation, remembered: Memory, now: number): Plan {
   const { workload, selected, key } = observation;
   if (selected.length > MAX_SOURCES) {
-    const notes = [tooManyNote(selected.length)];
+    const notes = [tooManySourcesEvent(selected.length)];
     return { state: 'blocked', memory: remembered, commits: false, needsRollout: false, absorbed: false, notes };
   }
-  const memory = noticeRemoval(remembered, workload.stored, now);
+  const memory = backOffAfterRemoval(remembered, workload.stored, now);
   const owner = { uid: workload.metadata.uid ?? '', key };
   const known = memory.record ?? decodeRecord(workload.stored, owner.uid);
   const comparison = compare(observation, known, owner);
@@ -74,9 +74,9 @@ export function planTriggers(observation: Observation, remembered: Memory, now: 
     needsRollout: changes.length > 0 && known?.template !== template,
     absorbed: absorbed.length > 0,
     notes: [
-      ...standingNotes(observation),
-      ...(absorbed.length > 0 ? [absorbedNote(absorbed)] : []),
-      ...(blocked && !waiting ? [blockedNote(comparison)] : []),
+      ...annotationWarnings(observation),
+      ...(absorbed.length > 0 ? [absorbedEvent(absorbed)] : []),
+      ...(blocked && !waiting ? [blockedEvent(comparison)] : []),
     ],
     wakeAt: wakeTimes.length > 0 ? Math.min(...wakeTimes) : undefined,
   };

@@ -17,8 +17,8 @@ import { compilePattern, type Pattern } from './pattern.ts';
 
 type Expr = ReturnType<typeof parse>['expr'] & {};
 
-type Verdict = 'holds' | 'fails' | { unevaluable: string };
-type Program = (self: CelInput) => Verdict;
+type RuleResult = 'holds' | 'fails' | { unevaluable: string };
+type Program = (self: CelInput) => RuleResult;
 
 const { BOOL, DYN, STRING } = CelScalar;
 const STEP = '@step';
@@ -36,7 +36,7 @@ export class RuleError extends Error {
   override readonly name = 'RuleError';
 }
 
-/** Compiles rules that share one budget, which is counted in steps so that a busy machine gives the same verdict. */
+/** Compiles rules that share one budget, which is counted in steps so that a busy machine gives the same result. */
 export class Cel {
   readonly #env: CelEnv;
   readonly #patterns = new Map<string, Pattern>();
@@ -60,7 +60,7 @@ export class Cel {
     this.#env = celEnv({ funcs: [...[...library.funcs].map((func) => this.#metered(func)), step, append] });
   }
 
-  /** From then on, no verdict means anything. */
+  /** From then on, no result means anything. */
   get exhausted(): boolean {
     return this.#spent > MAX_RULE_COST;
   }

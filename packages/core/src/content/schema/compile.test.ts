@@ -89,6 +89,6 @@ test('a default in a schema gets a warning, since it sets nothing', () => {
   ]);
 });
 
-test('a pattern that would backtrack without end gets its verdict', () => {
+test('a pattern that would backtrack without end gets its result', () => {
   expect(violations(`${'a'.repeat(1000)}!`, { pattern: '^(a+)+$' })).toEqual(['must match pattern "^(a+)+$"']);
 });

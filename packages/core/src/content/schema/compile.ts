@@ -2,7 +2,7 @@ import type { Options, ValidateFunction } from 'ajv';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import type { Judge } from '../assemble.ts';
+import type { Validator } from '../assemble.ts';
 import { clip } from '../findings.ts';
 import { MAX_RULE_COST } from '../limits.ts';
 import type { Part } from '../profiles.ts';
@@ -35,11 +35,11 @@ const OPTIONS: Options = {
 /** Each compiles its meta-schema once, and keeps nothing of the schemas that it checks. */
 const metaValidators = new Map<Dialect, Ajv2019 | Ajv2020>();
 
-export function compileSchema(part: Part): Judge | undefined {
+export function compileSchema(part: Part): Validator | undefined {
   const { $schema, $id: _, ...schema } = part.values;
   const dialect = dialectOf($schema);
   if (!dialect) {
-    part.fault('$schema: must name draft 6, draft 7, 2019-09 or 2020-12 of JSON Schema');
+    part.addError('$schema: must name draft 6, draft 7, 2019-09 or 2020-12 of JSON Schema');
     return undefined;
   }
 
@@ -48,7 +48,7 @@ export function compileSchema(part: Part): Judge | undefined {
   const flaws = [...inspection.flaws, ...metaFlaws(schema, dialect)];
   const validate = flaws.length > 0 ? flaws : build(schema, dialect, inspection);
   if (Array.isArray(validate)) {
-    for (const flaw of validate) part.fault(describeFlaw(flaw));
+    for (const flaw of validate) part.addError(describeFlaw(flaw));
     return undefined;
   }
   if (inspection.defaultAt) {
@@ -59,10 +59,10 @@ export function compileSchema(part: Part): Judge | undefined {
     try {
       const flaws = documents.map((value) => (validate(value) ? [] : violationsOf(validate.errors ?? [], value)));
       if (!cel.exhausted) return flaws;
-      part.fault(`its rules cost more than the limit of ${MAX_RULE_COST} steps on this file: simplify them`);
+      part.addError(`its rules cost more than the limit of ${MAX_RULE_COST} steps on this file: simplify them`);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      part.fault('a $ref leads back to itself without end, or a list is too long to check');
+      part.addError('a $ref leads back to itself without end, or a list is too long to check');
     }
     return [];
   };

@@ -53,7 +53,7 @@ export function inspectSchema(root: Fields, cel: Cel): Inspection {
       const flag = (message: string, ...below: Path): void =>
         void result.flaws.push({ at: [...here, ...below], message });
 
-      const message = keywordFault(keyword, value);
+      const message = keywordError(keyword, value);
       if (message) flag(message);
       else if (keyword === 'default') result.defaultAt ??= here;
       else if (keyword === '$ref' && !(typeof value === 'string' && isSubschema(resolveRef(value, root)))) {
@@ -107,7 +107,7 @@ function fanOutCounter(root: Fields): (schema: unknown) => number {
   return (schema) => count(schema, 0);
 }
 
-function keywordFault(keyword: string, value: unknown): string | undefined {
+function keywordError(keyword: string, value: unknown): string | undefined {
   if (keyword === '$id' || keyword === '$schema') return 'is supported only at the top of the schema';
   if (![APPLICATORS, MAPS, LEAVES].some((known) => known.has(keyword))) {
     return 'is not a supported keyword: check its spelling and indentation, or remove it';
@@ -121,9 +121,9 @@ function keywordFault(keyword: string, value: unknown): string | undefined {
       if (value === 'url') return 'is not a supported format: use uri';
       return typeof value === 'string' && Object.hasOwn(fullFormats, value) ? undefined : 'is not a supported format';
     case 'pattern':
-      return typeof value === 'string' ? patternFault(value) : undefined;
+      return typeof value === 'string' ? patternError(value) : undefined;
     case 'patternProperties':
-      return isFields(value) ? Object.keys(value).map(patternFault).find(Boolean) : undefined;
+      return isFields(value) ? Object.keys(value).map(patternError).find(Boolean) : undefined;
     case 'x-kubernetes-int-or-string':
       return typeof value === 'boolean' ? undefined : 'must be true or false';
     case 'x-kubernetes-preserve-unknown-fields':
@@ -135,7 +135,7 @@ function keywordFault(keyword: string, value: unknown): string | undefined {
   }
 }
 
-function patternFault(source: string): string | undefined {
+function patternError(source: string): string | undefined {
   try {
     compilePattern(source);
     return undefined;

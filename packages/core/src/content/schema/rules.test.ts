@@ -52,9 +52,9 @@ test.each([
   ['self.name > 1', 'another type'],
   ['self.name', 'not true or false'],
 ])('%s cannot be evaluated, which is a refusal that quotes no value', (rule, cause) => {
-  const faults = said({ rule });
-  expect(faults).toEqual([expect.stringContaining(cause)]);
-  expect(faults[0]).not.toContain('Hunter2');
+  const errors = said({ rule });
+  expect(errors).toEqual([expect.stringContaining(cause)]);
+  expect(errors[0]).not.toContain('Hunter2');
 });
 
 test('a value of the wrong type is reported once, not again by the rule that reads it', () => {
@@ -74,9 +74,9 @@ test.each([
   [{ message: 'no rule' }, /rule: must be a CEL expression/],
   ['true', /must be an object with a rule/],
 ])('the rule %j is refused', (entry, message) => {
-  const faults = said(entry);
-  expect(faults).toEqual([expect.stringMatching(message)]);
-  expect(faults[0]).toContain('spec.profiles[0].schema: x-kubernetes-validations[0]');
+  const errors = said(entry);
+  expect(errors).toEqual([expect.stringMatching(message)]);
+  expect(errors[0]).toContain('spec.profiles[0].schema: x-kubernetes-validations[0]');
 });
 
 const numbers = (length) => JSON.stringify(Array.from({ length }, (_, i) => i));

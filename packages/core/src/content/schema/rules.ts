@@ -9,7 +9,7 @@ import { resolveRef } from './ref.ts';
 export const RULES_KEYWORD = 'x-kubernetes-validations';
 
 export interface Violation extends Flaw {
-  /** The rule gave no verdict, most often because of another violation in what it reads. */
+  /** The rule gave no result, most often because of another violation in what it reads. */
   unevaluable?: true;
 }
 
@@ -39,10 +39,10 @@ export function compileRule(entry: unknown, cel: Cel): Rule | Flaw[] {
     const text = clip(rule.trim().replace(/\s+/g, ' '), 120);
     const failure = typeof message === 'string' && message.trim() ? message.trim() : `failed rule: ${text}`;
     return (self) => {
-      const verdict = program(self);
-      if (verdict === 'holds') return undefined;
-      if (verdict === 'fails') return { at, message: failure };
-      return { at: [], message: `the rule "${text}" cannot be evaluated: ${verdict.unevaluable}`, unevaluable: true };
+      const result = program(self);
+      if (result === 'holds') return undefined;
+      if (result === 'fails') return { at, message: failure };
+      return { at: [], message: `the rule "${text}" cannot be evaluated: ${result.unevaluable}`, unevaluable: true };
     };
   } catch (error) {
     if (!(error instanceof RuleError || error instanceof PatternError)) throw error;

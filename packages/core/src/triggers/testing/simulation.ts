@@ -1,7 +1,7 @@
 import type { ConfigMap, Deployment, EventNote, PodSpec } from '@configmapset/kube';
 import { type Rollout, trackRollout } from '../comparison.ts';
 import { afterWrite, newMemory } from '../memory.ts';
-import { restartNote } from '../notes.ts';
+import { restartEvent } from '../events.ts';
 import { planTriggers, releasePatch } from '../plan.ts';
 import { selectSources } from '../selection.ts';
 import { digestSource, type SourceId, splitId } from '../source.ts';
@@ -116,7 +116,7 @@ export class Simulation {
     this.writes++;
     if (write.causes.length > 0) {
       this.restarts++;
-      this.notes.push(restartNote(workload, write.causes));
+      this.notes.push(restartEvent(workload, write.causes));
     }
     return this.edit((object) => merge(object, write.patch));
   }

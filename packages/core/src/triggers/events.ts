@@ -4,29 +4,29 @@ import { MAX_SOURCES } from './selection.ts';
 import { type SourceId, splitId } from './source.ts';
 import type { Workload } from './workload.ts';
 
-export function restartNote({ onDelete }: Workload, changes: Change[]): EventNote {
+export function restartEvent({ onDelete }: Workload, changes: Change[]): EventNote {
   if (!onDelete) return normal('TriggeredRestart', `Restarting because ${describe(changes)}.`);
   const advice = 'Nothing restarts, since the update strategy is OnDelete: delete the pods to apply the change.';
   return warning('TriggerOnDelete', `${describe(changes)}. ${advice}`);
 }
 
-export function absorbedNote(changes: Change[]): EventNote {
+export function absorbedEvent(changes: Change[]): EventNote {
   return normal('TriggerAbsorbed', `${describe(changes)} before the workload's own rollout, so no other is needed.`);
 }
 
-export function tooManyNote(count: number): EventNote {
+export function tooManySourcesEvent(count: number): EventNote {
   const message = `Nothing restarts: the annotations select ${count} sources, and the limit is ${MAX_SOURCES}.`;
   return warning('TriggerInvalid', message);
 }
 
-export function blockedNote({ missing, changes }: Comparison): EventNote {
+export function blockedEvent({ missing, changes }: Comparison): EventNote {
   return missing.length > 0
     ? warning('TriggerSourceMissing', `Nothing restarts while new pods could not start: ${missing.join('; ')}.`)
     : warning('TriggerPaused', `${describe(changes)}. Nothing restarts until the Deployment is resumed.`);
 }
 
 /** What is wrong with the annotations, whether or not anything has changed. */
-export function standingNotes({ workload, selected, sources, secrets }: Observation): EventNote[] {
+export function annotationWarnings({ workload, selected, sources, secrets }: Observation): EventNote[] {
   const notes = (workload.rules?.problems ?? []).slice(0, 5).map((problem) => warning('TriggerInvalid', `${problem}.`));
   const unreadable = secrets ? [] : selected.map(({ id }) => id).filter((id) => splitId(id).kind === 'Secret');
   if (unreadable.length > 0 || (!secrets && workload.rules?.Secret.patterns.length)) {
