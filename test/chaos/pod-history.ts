@@ -50,14 +50,14 @@ export class PodHistory {
   loads = 0;
   causesToLoad = 0;
   /** When it was starting, held, on a bad version, or ending. */
-  readonly troubles: Span[] = [];
+  readonly expectedOutages: Span[] = [];
   /** The revisions that the app has run, or would have if it had started then, in order. */
   readonly #ran: string[] = [];
   /** Where in `#ran` the last confirmed target was met. */
   #confirmedAt = 0;
 
-  get isTroubled(): boolean {
-    return (this.troubles.at(-1)?.to ?? Infinity) === Infinity;
+  get inExpectedOutage(): boolean {
+    return (this.expectedOutages.at(-1)?.to ?? Infinity) === Infinity;
   }
 
   sawRunning(revision: string): void {

@@ -10,7 +10,7 @@ const STALE_MS = 60_000;
 /** How far a lapse may lie from its cause, as seen through probes, kubelet and an API server that restarts. */
 const LAG_MS = 15_000;
 /** A pod that serves and has been unready for less than this is not down: a new kubelet reports that of many. */
-const BLINK_MS = 2000;
+const READINESS_FLAP_MS = 2000;
 const MAX_OUTAGE_MS = 180_000;
 
 type Rule = 'true status' | 'bounded blast' | 'whole files' | 'always fixable' | 'no collateral';
@@ -38,7 +38,7 @@ export class Referee {
   readonly #sizes: { size: number; until: number }[] = [];
   readonly #lapses: Lapse[] = [];
   /** Faults that may make a pod unready, or every pod. */
-  readonly #upsets: (Span & { pod?: PodHistory })[] = [];
+  readonly #disruptions: (Span & { pod?: PodHistory })[] = [];
   /** Pods that a claim has left out. That is a breach unless they turn out to have been deleted before it. */
   #leftOut: { pod: PodHistory; resourceVersion: number; claim: string }[] = [];
   #set: ConfigMapSet | undefined;
@@ -54,13 +54,13 @@ export class Referee {
   }
 
   /** A fault is about to make this pod unready, or without a UID every pod. Returns the way to mark its end. */
-  excuse(uid?: string): () => void {
+  expectDisruption(uid?: string): () => void {
     const pod = uid === undefined ? undefined : this.#history(uid);
-    const upset = { pod, from: this.#now(), to: Infinity };
-    this.#upsets.push(upset);
+    const disruption = { pod, from: this.#now(), to: Infinity };
+    this.#disruptions.push(disruption);
     // An agent that is killed may run its hook again.
     if (pod) pod.causesToLoad++;
-    return () => void (upset.to = this.#now());
+    return () => void (disruption.to = this.#now());
   }
 
   sawVolumes(uid: string, { files, journal, appRan }: Volumes): void {
@@ -84,9 +84,10 @@ export class Referee {
     const pod = this.#history(object.metadata.uid ?? '');
     const before = pod.state;
     const after = { ...stateOf(object), ...(isGone && { live: false, ready: false }) };
-    const blinked = before?.confirmed && !before.ready && !after.ready && after.steadyMs < BLINK_MS && !pod.isTroubled;
+    const flapped =
+      before?.confirmed && !before.ready && !after.ready && after.steadyMs < READINESS_FLAP_MS && !pod.inExpectedOutage;
     this.#advance(pod, after);
-    if (before && after.live) this.#checkBlast(pod, blinked ? { ...before, ready: true } : before, after);
+    if (before && after.live) this.#checkBlast(pod, flapped ? { ...before, ready: true } : before, after);
   }
 
   /** After a gap in the watch. Nobody can tell in which order these came about, so no move is blamed on anyone. */
@@ -131,8 +132,11 @@ export class Referee {
   /** Judges what only hindsight can. */
   conclude(): void {
     for (const { pod, at, what } of this.#lapses) {
-      const upsets = this.#upsets.filter((upset) => what === 'turned unready' && (upset.pod ?? pod) === pod);
-      if ([...pod.troubles, ...upsets].some(({ from, to }) => at > from - LAG_MS && at < to + LAG_MS)) continue;
+      const disruptions = this.#disruptions.filter(
+        (disruption) => what === 'turned unready' && (disruption.pod ?? pod) === pod,
+      );
+      if ([...pod.expectedOutages, ...disruptions].some(({ from, to }) => at > from - LAG_MS && at < to + LAG_MS))
+        continue;
       this.#breach('no collateral', `${pod.state?.name} ${what} with no hold, bad config or fault to explain it`);
     }
     for (const { state, loads, causesToLoad } of this.#pods.values()) {
@@ -156,10 +160,10 @@ export class Referee {
     // A bad version is cause for the return from it.
     if (after.target.id !== before?.target.id) pod.causesToLoad += isBad ? 2 : 1;
     if (before?.ready && !after.ready) this.#lapses.push({ pod, at: now, what: 'turned unready' });
-    const trouble = pod.troubles.at(-1);
-    const isUpset = !after.live || after.target.hold || isBad;
-    if (!trouble || (isUpset && !pod.isTroubled)) pod.troubles.push({ from: now, to: Infinity });
-    else if (!isUpset && pod.isTroubled && pod.isSettled()) trouble.to = now;
+    const outage = pod.expectedOutages.at(-1);
+    const mayBeUnavailable = !after.live || after.target.hold || isBad;
+    if (!outage || (mayBeUnavailable && !pod.inExpectedOutage)) pod.expectedOutages.push({ from: now, to: Infinity });
+    else if (!mayBeUnavailable && pod.inExpectedOutage && pod.isSettled()) outage.to = now;
     const onBad = this.#live().filter((each) => this.#isBad(each)).length;
     this.figures.mostOnBad = Math.max(this.figures.mostOnBad, onBad);
 

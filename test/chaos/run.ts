@@ -7,7 +7,7 @@ import { httpGet } from '../support/requests.ts';
 import { conditionOf, configMapSets } from '../support/sets.ts';
 import { APP, appDeployment, type Change, setOf, type Version, versionOf } from './app.ts';
 import { findLeader } from './faults/controller.ts';
-import { patiently, type Scene } from './faults/scene.ts';
+import { retryUntilDone, type FaultContext } from './faults/context.ts';
 import { checkStorage } from './faults/storage.ts';
 import { Observer } from './observer.ts';
 import { Referee } from './referee.ts';
@@ -17,7 +17,7 @@ const CONVERGENCE_MS = 180_000;
 const MAX_SECONDS = 3 * 3600;
 const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
 
-export interface Options extends Size, Pick<Scene, 'client' | 'ns' | 'signal'> {
+export interface Options extends Size, Pick<FaultContext, 'client' | 'ns' | 'signal'> {
   log: (message: string) => void;
 }
 
@@ -35,11 +35,11 @@ export interface Outcome {
   traffic: { sent: number; failed: number };
 }
 
-/** Rolls changes through a fleet while faults strike, and then waits for the last change to reach every pod. */
+/** Rolls changes through a finalPods while faults inject, and then waits for the last change to reach every pod. */
 export class ChaosRun {
   readonly #options: Options;
   readonly #maxUnavailable: number;
-  readonly #scene: Scene;
+  readonly #context: FaultContext;
   readonly #versions: Version[] = [];
   readonly #failures: string[] = [];
   readonly #struck: string[] = [];
@@ -48,11 +48,11 @@ export class ChaosRun {
   constructor(options: Options) {
     this.#options = options;
     this.#maxUnavailable = Math.max(2, Math.round(options.pods * 0.15));
-    this.#scene = { ...options, referee: new Referee(this.#maxUnavailable) };
+    this.#context = { ...options, referee: new Referee(this.#maxUnavailable) };
   }
 
   async play(): Promise<Outcome> {
-    const { client, ns, pods, referee } = this.#scene;
+    const { client, ns, pods, referee } = this.#context;
     await this.#apply({ quality: 'good', effect: 'PostHook', partition: 0 });
     const observer = new Observer(client, ns.name, referee);
     try {
@@ -86,7 +86,7 @@ export class ChaosRun {
 
   /** Returns the last version, which is good and is applied while the last faults are still at work. */
   async #rage(): Promise<Version> {
-    const { signal, referee } = this.#scene;
+    const { signal, referee } = this.#context;
     const { log } = this.#options;
     const lastFault = new AbortController();
     const changing = this.#keepChanging(AbortSignal.any([signal, lastFault.signal]));
@@ -97,7 +97,7 @@ export class ChaosRun {
       const strike = async (): Promise<void> => {
         if (signal.aborted) return;
         log(`fault ${index + 1}: ${fault.name}`);
-        await fault.strike(this.#scene, roll).then(
+        await fault.inject(this.#context, roll).then(
           () => this.#struck.push(fault.name),
           (error: Error) => this.#fail(`fault ${index + 1} (${fault.name}): ${error.message}`),
         );
@@ -139,16 +139,16 @@ export class ChaosRun {
   }
 
   async #store(version: Version): Promise<void> {
-    const { ns, referee } = this.#scene;
+    const { ns, referee } = this.#context;
     referee.expect(version);
-    await patiently(() => ns.apply(setOf(version, this.#maxUnavailable)));
+    await retryUntilDone(() => ns.apply(setOf(version, this.#maxUnavailable)));
     this.#options.log(`applied ${version.name}: ${version.effect}, partition ${version.partition}`);
   }
 
   async #converge(last: Version): Promise<void> {
-    const { client, ns, pods, signal } = this.#scene;
-    await patiently(() => ns.patch(resources.deployments, APP, { spec: { replicas: pods } }));
-    const fleet = await eventually(
+    const { client, ns, pods, signal } = this.#context;
+    await retryUntilDone(() => ns.patch(resources.deployments, APP, { spec: { replicas: pods } }));
+    const finalPods = await eventually(
       async () => {
         const set = await ns.get(configMapSets, APP);
         const { reason, message, status } = conditionOf(set, 'Ready') ?? {};
@@ -164,15 +164,15 @@ export class ChaosRun {
       },
       { timeoutMs: CONVERGENCE_MS, intervalMs: 250, signal },
     );
-    for (const pod of fleet) {
+    for (const pod of finalPods) {
       const answer = await httpGet(pod);
       if (answer !== last.name) throw new Error(`${pod.metadata.name} answers ${answer}, and not ${last.name}`);
     }
-    await patiently(() => checkStorage(ns));
+    await retryUntilDone(() => checkStorage(ns));
     await findLeader(client);
 
-    for (const pod of fleet.slice(0, 1)) {
-      const found = await patiently(() => exec(pod, ['ls', '-A', TOKEN_PATH], defaultSidecarName(APP)));
+    for (const pod of finalPods.slice(0, 1)) {
+      const found = await retryUntilDone(() => exec(pod, ['ls', '-A', TOKEN_PATH], defaultSidecarName(APP)));
       if (found) this.#fail(`no credentials: the agent of ${pod.metadata.name} can see ${found}`);
     }
   }

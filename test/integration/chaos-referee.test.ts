@@ -9,13 +9,13 @@ const good = (serial, partition = 0) => versionOf({ quality: 'good', effect: 'Po
 const [v1, v2, forOnePod] = [good(1), good(2), good(3, 2)];
 
 /** Pods a, b and c have served v1 for a minute, and one may be unavailable. */
-function fleet() {
+function setUp() {
   let now = 0;
   let resourceVersion = 0;
   const referee = new Referee(1, () => now);
   const pods = { a: {}, b: {}, c: {} };
   const journals = { a: [], b: [], c: [] };
-  const scene = {
+  const fixture = {
     referee,
     wait: (seconds) => (now += seconds * 1000),
     load: (name, { files, name: version }) => {
@@ -36,27 +36,27 @@ function fleet() {
         status: { conditions: [{ type: 'Ready', status: ready ? 'True' : 'False', lastTransitionTime }] },
       });
     },
-    target: (name, version) => scene.write(name, { id: `t${resourceVersion}`, version, confirmed: false }),
+    target: (name, version) => fixture.write(name, { id: `t${resourceVersion}`, version, confirmed: false }),
     update: (name, version) => {
-      scene.target(name, version);
-      scene.load(name, version);
-      scene.write(name, { confirmed: true });
+      fixture.target(name, version);
+      fixture.load(name, version);
+      fixture.write(name, { confirmed: true });
     },
     status: (status) => referee.sawSet({ metadata: { resourceVersion: String(++resourceVersion) }, status }),
-    verdict: () => {
+    breachesFound: () => {
       referee.conclude();
       return [...referee.breaches];
     },
   };
   for (const version of [v1, v2, forOnePod]) referee.expect(version);
   for (const name of Object.keys(pods)) {
-    scene.load(name, v1);
-    scene.write(name, { id: 'first', version: v1, ready: true, confirmed: true });
-    scene.write(name, {});
+    fixture.load(name, v1);
+    fixture.write(name, { id: 'first', version: v1, ready: true, confirmed: true });
+    fixture.write(name, {});
   }
-  scene.status({ currentRevision: v1.revision });
-  scene.wait(60);
-  return scene;
+  fixture.status({ currentRevision: v1.revision });
+  fixture.wait(60);
+  return fixture;
 }
 
 const cases = {
@@ -85,7 +85,7 @@ const cases = {
   },
   'bounded blast: a, c are out at once; maxUnavailable is 1'({ referee, write }) {
     write('a', { hold: true });
-    referee.excuse()();
+    referee.expectDisruption()();
     // It is always a blink, however long the test takes.
     write('c', { ready: false, lastTransitionTime: '2100-01-01T00:00:00Z' });
     write('c', { hold: true });
@@ -105,11 +105,11 @@ const cases = {
     wait(181);
   },
   'no collateral: a turned unready with no hold, bad config or fault to explain it'({ referee, write }) {
-    referee.excuse('b')();
+    referee.expectDisruption('b')();
     write('a', { ready: false });
   },
   'no collateral: a failed a request with no hold, bad config or fault to explain it'({ referee }) {
-    referee.excuse('a')();
+    referee.expectDisruption('a')();
     referee.sawAnswer('a', undefined);
   },
   'no collateral: a loaded its config 2 times, with cause for 1'({ load }) {
@@ -119,26 +119,26 @@ const cases = {
 
 describe('the referee', () => {
   test.for(Object.keys(cases))('reports %s', (breach) => {
-    const scene = fleet();
-    cases[breach](scene);
-    expect(scene.verdict()).toEqual([breach]);
+    const fixture = setUp();
+    cases[breach](fixture);
+    expect(fixture.breachesFound()).toEqual([breach]);
   });
 
   test('finds no fault with an orderly rollout, in which a pod is deleted before its turn', () => {
-    const { update, write, status, verdict } = fleet();
+    const { update, write, status, breachesFound } = setUp();
     for (const name of ['a', 'b']) update(name, v2);
     write('c', { deletionTimestamp: 'now' });
     status({ currentRevision: v2.revision, updateRevision: v2.revision, updatedReplicas: 2 });
     write('a', {});
-    expect(verdict()).toEqual([]);
+    expect(breachesFound()).toEqual([]);
   });
 
   test('does not blame the controller for a pod that a fault took down', () => {
-    const { referee, write, target, verdict } = fleet();
-    referee.excuse('a')();
+    const { referee, write, target, breachesFound } = setUp();
+    referee.expectDisruption('a')();
     write('a', { ready: false });
     write('a', { hold: true });
     target('b', v2);
-    expect(verdict()).toEqual([]);
+    expect(breachesFound()).toEqual([]);
   });
 });

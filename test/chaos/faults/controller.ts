@@ -5,7 +5,7 @@ import { controllerPods, leaseHolder } from '../../support/installation.ts';
 import { serviceAccounts } from '../../support/namespace.ts';
 import { isReady, restartCount } from '../../support/pods.ts';
 import { restartKubelet } from './cluster.ts';
-import { patiently, type Scene } from './scene.ts';
+import { retryUntilDone, type FaultContext } from './context.ts';
 
 const CONTAINER = 'controller';
 
@@ -15,19 +15,19 @@ interface Leader {
   pid: number;
 }
 
-export async function killLeader({ client }: Scene): Promise<void> {
+export async function killLeader({ client }: FaultContext): Promise<void> {
   const leader = await findLeader(client);
   process.kill(leader.pid, 'SIGKILL');
-  await patiently(() => isSucceeded(client, leader));
+  await retryUntilDone(() => isSucceeded(client, leader));
   await spareBackOff(client, leader);
 }
 
 /** It wakes after its successor has begun to write. */
-export async function freezeLeader({ client, signal }: Scene, roll: number): Promise<void> {
+export async function freezeLeader({ client, signal }: FaultContext, roll: number): Promise<void> {
   const leader = await findLeader(client);
   process.kill(leader.pid, 'SIGSTOP');
   try {
-    await patiently(() => signal.aborted || isSucceeded(client, leader));
+    await retryUntilDone(() => signal.aborted || isSucceeded(client, leader));
     await pause(500 + (roll % 2500), signal);
   } finally {
     process.kill(leader.pid, 'SIGCONT');
@@ -46,8 +46,8 @@ export async function timeHandOver(client: KubeClient): Promise<number> {
 }
 
 /** Drops every packet of the replicas' open connections to the API server, with no reset. New connections work. */
-export async function blackholeWatches({ client, pods, signal }: Scene, roll: number): Promise<void> {
-  const addresses = (await patiently(() => readyReplicas(client))).map(({ status }) => status?.podIP).join(', ');
+export async function blackholeWatches({ client, pods, signal }: FaultContext, roll: number): Promise<void> {
+  const addresses = (await retryUntilDone(() => readyReplicas(client))).map(({ status }) => status?.podIP).join(', ');
   // A connection keeps its mark, so each fault needs its own.
   const mark = Math.floor(Date.now() / 1000);
   const table = `table ip chaos {
@@ -70,20 +70,20 @@ export async function blackholeWatches({ client, pods, signal }: Scene, roll: nu
 }
 
 /** With its Secret emptied, the replicas must agree on a new CA, and have it trusted before they use it. */
-export async function rotateCertificate({ client }: Scene): Promise<void> {
+export async function rotateCertificate({ client }: FaultContext): Promise<void> {
   const secret = { namespace: release.namespace, name: `${release.name}-tls` };
-  await patiently(() => client.patch(resources.secrets, secret, { data: { 'tls.crt': '', 'tls.key': '' } }));
-  await patiently(async () => Boolean((await client.get(resources.secrets, secret))?.data?.['tls.crt']));
+  await retryUntilDone(() => client.patch(resources.secrets, secret, { data: { 'tls.crt': '', 'tls.key': '' } }));
+  await retryUntilDone(async () => Boolean((await client.get(resources.secrets, secret))?.data?.['tls.crt']));
 }
 
 /** A new service account revokes the tokens of the old, and a new kubelet projects fresh ones. */
-export async function rotateToken(scene: Scene): Promise<void> {
-  const { client } = scene;
-  const { metadata } = await patiently(async () => (await client.get(serviceAccounts, release)) ?? false);
+export async function rotateToken(context: FaultContext): Promise<void> {
+  const { client } = context;
+  const { metadata } = await retryUntilDone(async () => (await client.get(serviceAccounts, release)) ?? false);
   const { uid: _uid, resourceVersion: _resourceVersion, ...kept } = metadata;
   await client.delete(serviceAccounts, release);
   await client.create(serviceAccounts, { metadata: kept });
-  await restartKubelet(scene);
+  await restartKubelet(context);
 }
 
 /** Throws unless the Deployment has all its replicas, and each is Ready. */
@@ -95,7 +95,7 @@ async function readyReplicas(client: KubeClient): Promise<Pod[]> {
 }
 
 export function findLeader(client: KubeClient): Promise<Leader> {
-  return patiently(async () => {
+  return retryUntilDone(async () => {
     const identity = await leaseHolder(client);
     const pod = (await readyReplicas(client)).find(({ metadata }) => identity.startsWith(`${metadata.name}_`));
     if (!pod) throw new Error('No replica leads.');
@@ -110,5 +110,5 @@ async function isSucceeded(client: KubeClient, { identity }: Leader): Promise<bo
 /** kubelet waits ever longer to restart a container that keeps dying. A new pod starts afresh. */
 async function spareBackOff(client: KubeClient, { pod }: Leader): Promise<void> {
   if (restartCount(pod, CONTAINER) === 0) return;
-  await patiently(() => client.delete(resources.pods, pod.metadata).then(() => true));
+  await retryUntilDone(() => client.delete(resources.pods, pod.metadata).then(() => true));
 }

@@ -6,7 +6,7 @@ import { bundleFile, decodeBundle } from '@configmapset/protocol';
 import type { TestNamespace } from '../../support/namespace.ts';
 import { APP } from '../app.ts';
 import { stateOf } from '../pod-history.ts';
-import { patiently, pick, type Strike } from './scene.ts';
+import { retryUntilDone, pick, type InjectFault } from './context.ts';
 
 const { configMaps, controllerRevisions } = resources;
 const [HUB = ''] = hubNames(APP);
@@ -50,10 +50,10 @@ export async function checkStorage(ns: TestNamespace): Promise<void> {
   }
 }
 
-function repaired(damage: Strike): Strike {
-  return async (scene, roll) => {
-    await patiently(() => damage(scene, roll));
-    await patiently(() => checkStorage(scene.ns));
+function repaired(damage: InjectFault): InjectFault {
+  return async (context, roll) => {
+    await retryUntilDone(() => damage(context, roll));
+    await retryUntilDone(() => checkStorage(context.ns));
   };
 }
 

@@ -4,7 +4,7 @@ import type { TestNamespace } from '../../support/namespace.ts';
 import type { Referee } from '../referee.ts';
 
 /** What a fault acts on. */
-export interface Scene {
+export interface FaultContext {
   client: KubeClient;
   ns: TestNamespace;
   referee: Referee;
@@ -13,11 +13,11 @@ export interface Scene {
   signal: AbortSignal;
 }
 
-/** Strikes, and returns once the next fault of its lane may. `roll` is a seeded whole number, for its choices. */
-export type Strike = (scene: Scene, roll: number) => Promise<unknown>;
+/** Injects the fault, and returns once the next fault of its lane may. `roll` is a seeded whole number, for its choices. */
+export type InjectFault = (context: FaultContext, roll: number) => Promise<unknown>;
 
 /** For a step that must get through, whatever other faults are doing to the cluster. */
-export function patiently<T>(step: () => T | false | Promise<T | false>): Promise<T> {
+export function retryUntilDone<T>(step: () => T | false | Promise<T | false>): Promise<T> {
   return eventually(step, { timeoutMs: 150_000, intervalMs: 250 });
 }
 
