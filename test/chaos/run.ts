@@ -35,7 +35,7 @@ export interface Outcome {
   traffic: { sent: number; failed: number };
 }
 
-/** Rolls changes through a finalPods while faults inject, and then waits for the last change to reach every pod. */
+/** Rolls changes through the pods while faults are injected, and then waits for the last change to reach every pod. */
 export class ChaosRun {
   readonly #options: Options;
   readonly #maxUnavailable: number;
