@@ -33,7 +33,7 @@ test.each([
   expect([...accepted, ...refused].filter((text) => matches(match, version, text))).toEqual(accepted);
 });
 
-test('of two versions, one of which is part of the other, only the one that is served matches', () => {
+test('of two versions, one of which is part of the other, only the one that is served matches', async () => {
   const word = fc.stringMatching(/^[a-c0-2]{1,3}$/);
   const joint = fc.constantFrom('', '.', '-', '+', '_');
   const version = fc.tuple(word, joint, word).map((parts) => parts.join(''));
@@ -53,7 +53,7 @@ test('of two versions, one of which is part of the other, only the one that is s
     [`${V}-ok`, '%-ok'],
     [`site_${V}\\.yml`, 'site_%.yml'],
   );
-  fc.assert(
+  await fc.assert(
     fc.property(version, extension, usage, (wanted, [before, after], [match, answer]) => {
       expect(matches(match, wanted, answer.replace('%', wanted))).toBe(true);
       expect(matches(match, wanted, answer.replace('%', before + wanted + after))).toBe(false);
