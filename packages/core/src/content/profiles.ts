@@ -63,7 +63,7 @@ function partsOf(profile: Profile, path: string, input: ContentInput, findings: 
     kind,
     values: profile[kind],
     profile: path,
-    error: (message) => findings.addError(`${path}.${kind}`, message),
+    addError: (message) => findings.addError(`${path}.${kind}`, message),
     warn: (message) => findings.warn(`${path}.${kind}`, message),
   }));
   if (profile.configMapRef && inline.length > 0) {
