@@ -45,7 +45,7 @@ function between(least: number, most: number): (text: string) => number {
 }
 
 await new Command('npm run chaos --')
-  .description('Rolls changes through real pods while faults inject, and checks the promises all the while.')
+  .description('Rolls changes through real pods while faults are injected, and checks the promises all the while.')
   .option('--faults <count>', 'about four seconds each', between(1, 1000), 200)
   .option('--pods <count>', 'the number of pods', between(4, 40), 20)
   .option('--seed <number>', 'decides the faults and the changes', between(0, 2 ** 30), 1)
