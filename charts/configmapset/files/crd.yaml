@@ -638,6 +638,17 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                    readyTimeoutSeconds:
+                      description: How long an updated pod may take to be Ready again, from when its containers start. The default is three times what its workload's pods took to start, plus their probes' failure window, and at least 30. A progressDeadlineSeconds other than 600 replaces that default.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    bakeSeconds:
+                      default: 300
+                      description: For this long after it becomes current, a revision still fails if it crashes most pods. 0 is off.
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
                     progressDeadlineSeconds:
                       default: 600
                       description: How long one pod, gate or metric may hold up the rollout before the revision fails.
@@ -853,6 +864,43 @@ spec:
                 startRevision:
                   description: The revision that a new pod starts on.
                   type: string
+                provenEffect:
+                  type: object
+                  description: The effect that last worked with currentRevision. A new pod starts with it.
+                  x-kubernetes-preserve-unknown-fields: true
+                currentRevisionUntried:
+                  description: No pod has run currentRevision yet.
+                  type: boolean
+                baking:
+                  description: For how long currentRevision can still fail, and what then returns.
+                  type: object
+                  properties:
+                    attempt:
+                      type: string
+                      description: The attempt that made currentRevision current.
+                    until:
+                      type: string
+                      description: When the bake ends.
+                      format: date-time
+                    previousRevision:
+                      type: string
+                      description: The revision that returns if it fails.
+                    previousCustomVersion:
+                      description: The alias of that revision.
+                      type: string
+                    previousEffect:
+                      type: object
+                      description: The effect that last worked with that revision.
+                      x-kubernetes-preserve-unknown-fields: true
+                  required:
+                    - attempt
+                    - until
+                    - previousRevision
+                startupSeconds:
+                  description: How long the pods took to turn Ready, as a median.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
                 replicas:
                   description: Matching pods, except those that are terminating or run to completion.
                   type: integer
@@ -919,7 +967,13 @@ spec:
                   properties:
                     attempt:
                       type: string
-                      description: A hash of the revision, the effect and the retry annotation. A new one starts afresh.
+                      description: A hash of the revision, the effect and the retry annotation when this attempt began.
+                    effectEdited:
+                      description: The same hash now, where the effect has been edited since.
+                      type: string
+                    retry:
+                      description: The retry annotation when this attempt began; empty for none.
+                      type: string
                     stage:
                       type: string
                       enum:
@@ -942,6 +996,11 @@ spec:
                       minimum: 0
                       maximum: 2147483647
                       description: How many gates of this stage have agreed.
+                    gatesAgreed:
+                      description: A hash of each of those gates.
+                      type: array
+                      items:
+                        type: string
                     gateSince:
                       type: string
                       description: When the present gate was first asked.
@@ -989,6 +1048,22 @@ spec:
                     canary:
                       type: object
                       properties:
+                        state:
+                          description: A revision becomes current only after Passed or Skipped.
+                          type: string
+                          enum:
+                            - Selecting
+                            - Updating
+                            - Soaking
+                            - Passed
+                            - Skipped
+                        skipReason:
+                          description: Why it is Skipped.
+                          type: string
+                          enum:
+                            - SoakIsZero
+                            - NothingToTry
+                            - NothingToFallBackOn
                         pod:
                           description: Its name.
                           type: string
@@ -1035,9 +1110,136 @@ spec:
                                   - detail
                           required:
                             - since
+                        readySince:
+                          type: string
+                          description: The last transition of its Ready condition. A later one shows a fall that nobody watched.
+                          format: date-time
                         passed:
                           type: boolean
-                          description: Whether the rest may follow.
+                          description: "Whether the rest may follow: the state is Passed or Skipped."
+                        downPodsFollow:
+                          description: A canary that was down has recovered or is no worse, so the other pods that are down may follow.
+                          type: boolean
+                        awaitsPod:
+                          description: The set has no pods, and the first to come will be the canary.
+                          type: boolean
+                        soakedSeconds:
+                          description: The part of the soak that earlier canaries served before they were scaled away.
+                          type: integer
+                          minimum: 0
+                          maximum: 2147483647
+                        departed:
+                          description: A healthy canary that has gone. Its time counts if its owner does not replace it.
+                          type: object
+                          properties:
+                            successor:
+                              type: object
+                              properties:
+                                pod:
+                                  type: string
+                                  description: The name of the evicted pod.
+                                uid:
+                                  type: string
+                                  description: Its UID.
+                                group:
+                                  type: string
+                                  description: Its group.
+                                owner:
+                                  type: object
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                      description: The owner's API version.
+                                    kind:
+                                      type: string
+                                      description: The owner's kind.
+                                    name:
+                                      type: string
+                                      description: The owner's name.
+                                    uid:
+                                      type: string
+                                      description: The owner's UID.
+                                  required:
+                                    - apiVersion
+                                    - kind
+                                    - name
+                                    - uid
+                                  description: What will replace it.
+                                siblings:
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 2147483647
+                                  description: How many pods the owner had.
+                                revision:
+                                  type: string
+                                  description: The revision that its successor is to get.
+                                wasHealthy:
+                                  type: boolean
+                                  description: Whether it was available.
+                                baseline:
+                                  description: How it was doing. Its successor is compared with that.
+                                  type: object
+                                  properties:
+                                    containers:
+                                      description: "The app's containers. Absent for a pod that had not started: it is compared with its workload's other pods."
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                            description: The name of the container.
+                                          health:
+                                            type: string
+                                            enum:
+                                              - crashing
+                                              - unready
+                                              - ready
+                                            description: Its health.
+                                          exits:
+                                            type: string
+                                            enum:
+                                              - none
+                                              - one
+                                              - repeated
+                                            description: How often it had exited unasked in the ten minutes before.
+                                        required:
+                                          - name
+                                          - health
+                                          - exits
+                                    steadilyReady:
+                                      description: The pod was Ready, and had not been flapping.
+                                      type: boolean
+                                    inherited:
+                                      description: It dates from before an earlier revision that was never proven.
+                                      type: boolean
+                                    startupSeconds:
+                                      description: How long the workload's pods took to turn Ready.
+                                      type: integer
+                                      minimum: 0
+                                      maximum: 2147483647
+                                since:
+                                  type: string
+                                  description: When it was taken out of service.
+                                  format: date-time
+                              required:
+                                - pod
+                                - uid
+                                - group
+                                - owner
+                                - siblings
+                                - revision
+                                - wasHealthy
+                                - since
+                              description: The pod and its owner.
+                            soakedSeconds:
+                              type: integer
+                              minimum: 0
+                              maximum: 2147483647
+                              description: How long it had soaked.
+                          required:
+                            - successor
+                            - soakedSeconds
                       required:
                         - passed
                       description: The pod that goes first.
@@ -1047,6 +1249,13 @@ spec:
                       properties:
                         reason:
                           type: string
+                          enum:
+                            - TargetFailed
+                            - PodUnready
+                            - ContainerRestarted
+                            - ProgressDeadlineExceeded
+                            - MetricOutOfRange
+                            - Aborted
                           description: The cause, as one word.
                         message:
                           type: string
@@ -1054,8 +1263,16 @@ spec:
                       required:
                         - reason
                         - message
+                    evidenceSince:
+                      type: string
+                      description: What befell pods before this befell updated and other pods alike, and is no evidence.
+                      format: date-time
+                    blockedSince:
+                      type: string
+                      description: Since when a budget has kept every remaining pod from moving.
+                      format: date-time
                     abort:
-                      description: The value of the abort annotation that has been acted on.
+                      description: The last value of the abort annotation that the controller has seen. A value acts only once.
                       type: string
                     successors:
                       description: Evicted pods that have not been replaced yet.
@@ -1104,6 +1321,48 @@ spec:
                           wasHealthy:
                             type: boolean
                             description: Whether it was available.
+                          baseline:
+                            description: How it was doing. Its successor is compared with that.
+                            type: object
+                            properties:
+                              containers:
+                                description: "The app's containers. Absent for a pod that had not started: it is compared with its workload's other pods."
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      description: The name of the container.
+                                    health:
+                                      type: string
+                                      enum:
+                                        - crashing
+                                        - unready
+                                        - ready
+                                      description: Its health.
+                                    exits:
+                                      type: string
+                                      enum:
+                                        - none
+                                        - one
+                                        - repeated
+                                      description: How often it had exited unasked in the ten minutes before.
+                                  required:
+                                    - name
+                                    - health
+                                    - exits
+                              steadilyReady:
+                                description: The pod was Ready, and had not been flapping.
+                                type: boolean
+                              inherited:
+                                description: It dates from before an earlier revision that was never proven.
+                                type: boolean
+                              startupSeconds:
+                                description: How long the workload's pods took to turn Ready.
+                                type: integer
+                                minimum: 0
+                                maximum: 2147483647
                           since:
                             type: string
                             description: When it was taken out of service.

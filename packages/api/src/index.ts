@@ -2,6 +2,7 @@ export * from './conditions.ts';
 export * from './configmapset.ts';
 export * from './crd.ts';
 export * from './names.ts';
+export * from './reasons.ts';
 export * from './schema/content.ts';
 export * from './schema/effect.ts';
 export * from './schema/injection.ts';

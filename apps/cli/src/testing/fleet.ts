@@ -6,7 +6,7 @@ import {
   type ConfigMapSetStatus,
   type Rollout,
 } from '@configmapset/api';
-import { plan } from '@configmapset/core/rollout';
+import { planRollout } from '@configmapset/core/rollout';
 import type { Pod } from '@configmapset/kube';
 import { encodeTarget, ENV, type Effect } from '@configmapset/protocol';
 import { createHash } from 'node:crypto';
@@ -48,10 +48,17 @@ export function setThatIs(
     pods: [],
     disruptionBudgets: [],
     refusals: new Map(),
-    answers: new Map(),
+    queryResults: new Map(),
     node: () => undefined,
   };
-  const planned = plan({ ...nothing, set, update: { id: NEW }, live: false, canRecreateContainers: false, now: NOW });
+  const planned = planRollout({
+    ...nothing,
+    set,
+    update: { id: NEW },
+    live: false,
+    canRecreateContainers: false,
+    now: NOW,
+  });
   return {
     ...set,
     status: {

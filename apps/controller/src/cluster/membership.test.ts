@@ -73,7 +73,7 @@ test('after any changes, the indexes say what trying every set on every pod woul
 
         expect(new Set(woken.splice(0))).toEqual(new Set(namesOf(concerned)));
         for (const set of sets) {
-          const members = membership.membersOf(set).map(({ pod }) => pod);
+          const members = membership.podsOf(set).map(({ object }) => object);
           expect(new Set(members)).toEqual(new Set(pods.filter((pod) => has(set, pod))));
         }
         for (const pod of pods) {

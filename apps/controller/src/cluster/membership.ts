@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConfigMapSet } from '@configmapset/api';
-import { agentsOf, memberOf, type Member } from '@configmapset/core/rollout';
+import { agentsOf, managedPodOf, type ManagedPod } from '@configmapset/core/rollout';
 import { keyOf, matchesSelector, type Pod } from '@configmapset/kube';
 import type { Caches } from './caches.ts';
 import type { SetIndex } from './set-index.ts';
 
-/** One set's pods by name. A member is worked out when it is first asked for. */
-type Roster = Map<string, { pod: Pod; member?: Member; key?: Uint8Array }>;
+/** One set's pods by name. A managed pod is worked out when it is first asked for. */
+type Roster = Map<string, { pod: Pod; managed?: ManagedPod; key?: Uint8Array }>;
 
 /** Which pods each set selects or was injected into. A pod's event costs the same, however many pods and sets there are. */
 export class Membership {
@@ -40,13 +40,13 @@ export class Membership {
   }
 
   /** Also for a set under admission, which no cache has yet. */
-  membersOf(set: ConfigMapSet): Member[] {
+  podsOf(set: ConfigMapSet): ManagedPod[] {
     const key = this.#key.value;
     const roster = this.#rosters.get(keyOf(set.metadata)) ?? this.#rosterOf(set);
     return Array.from(roster.values(), (entry) => {
-      if (!entry.member || entry.key !== key) entry.member = memberOf(entry.pod, set.metadata.name, key);
+      if (!entry.managed || entry.key !== key) entry.managed = managedPodOf(entry.pod, set.metadata.name, key);
       entry.key = key;
-      return entry.member;
+      return entry.managed;
     });
   }
 

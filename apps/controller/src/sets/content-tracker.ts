@@ -4,8 +4,8 @@ import { hasSameContent } from '@configmapset/core/content';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { cachedVersions, readContent, type ReadContent } from '../content/read.ts';
 import type { Context } from '../context.ts';
-import { Errand } from './errand.ts';
-import type { Waker } from './waker.ts';
+import { BackgroundTask } from './background-task.ts';
+import type { Requeue } from './requeue.ts';
 
 /** Edits of sources are merged until this long has passed without one, but no longer than the limit. */
 const QUIET_MS = 1000;
@@ -26,15 +26,15 @@ interface Rendered {
 /** Renders one set's content once for each version of it, in the background: a schema may take seconds. */
 export class ContentTracker {
   readonly #context: Context;
-  readonly #waker: Waker;
-  readonly #reading: Errand<Rendered>;
+  readonly #requeue: Requeue;
+  readonly #reading: BackgroundTask<Rendered>;
   #rendered: Rendered | undefined;
   #merging: { inputs: unknown; firstAt: number; lastAt: number } | undefined;
 
-  constructor(context: Context, waker: Waker) {
+  constructor(context: Context, requeue: Requeue) {
     this.#context = context;
-    this.#waker = waker;
-    this.#reading = new Errand(waker);
+    this.#requeue = requeue;
+    this.#reading = new BackgroundTask(requeue);
   }
 
   /**
@@ -47,10 +47,10 @@ export class ContentTracker {
     const known = this.#knownFor(set.spec);
     const validMs = (this.#rendered?.until ?? 0) - performance.now();
     if (known && validMs > 0 && isDeepStrictEqual(known.versions, versions)) {
-      if (known.transient) this.#waker.after(validMs);
+      if (known.transient) this.#requeue.after(validMs);
     } else if (!this.#reading.isUnderWay) {
       const waitMs = this.#timeToMerge(set, versions);
-      if (waitMs > 0) this.#waker.after(waitMs);
+      if (waitMs > 0) this.#requeue.after(waitMs);
       else this.#reading.start(this.#read(set));
     }
     return known;

@@ -1,10 +1,10 @@
 import { configMapSets, FINALIZER, type ConfigMapSet } from '@configmapset/api';
-import { isLive, type Member } from '@configmapset/core/rollout';
-import type { Context } from '../context.ts';
+import { isLive, type ManagedPod } from '@configmapset/core/rollout';
+import type { Ports } from './ports.ts';
 
 /** The finalizer keeps a set, and so its hubs, for as long as a pod may read them. Returns nothing once it is released. */
-export async function keepWhileInUse(set: ConfigMapSet, context: Context): Promise<ConfigMapSet | undefined> {
-  const { client, caches, livePods, membership } = context;
+export async function syncFinalizer(set: ConfigMapSet, ports: Ports): Promise<ConfigMapSet | undefined> {
+  const { client, caches, livePods, membership } = ports;
   const { finalizers = [], deletionTimestamp, resourceVersion, namespace } = set.metadata;
   const write = (list: string[]): Promise<ConfigMapSet> =>
     client.patch(configMapSets, set.metadata, { metadata: { resourceVersion, finalizers: list } });
@@ -16,7 +16,7 @@ export async function keepWhileInUse(set: ConfigMapSet, context: Context): Promi
     return stored;
   }
   if (!finalizers.includes(FINALIZER)) return undefined;
-  const isInUse = (): boolean => membership.membersOf(set).some(mayRead);
+  const isInUse = (): boolean => membership.podsOf(set).some(mayRead);
   if (isInUse()) return set;
   await livePods.refresh(namespace, set.spec.selector);
   if (isInUse()) return set;
@@ -25,6 +25,6 @@ export async function keepWhileInUse(set: ConfigMapSet, context: Context): Promi
 }
 
 /** A terminating pod keeps the files that it has. Were it waited for, an app installed again would adopt a dying set. */
-function mayRead({ agents, pod }: Member): boolean {
-  return agents !== undefined && isLive(pod);
+function mayRead({ agents, object }: ManagedPod): boolean {
+  return agents !== undefined && isLive(object);
 }

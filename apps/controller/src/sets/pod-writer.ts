@@ -1,10 +1,16 @@
 import type { ConfigMapSet } from '@configmapset/api';
-import { patchOf, type Cause, type Member, type Plan, type PodWrite } from '@configmapset/core/rollout';
+import {
+  podPatchOf,
+  type Cause,
+  type ManagedPod,
+  type PodEviction,
+  type PlannedWrite,
+  type RolloutPlan,
+} from '@configmapset/core/rollout';
 import { isApiError, resources } from '@configmapset/kube';
 import pLimit from 'p-limit';
-import type { Context } from '../context.ts';
+import type { Ports } from './ports.ts';
 import { isPolicyRefusal } from './refusal.ts';
-import type { Waker } from './waker.ts';
 
 /** Half of the client's connections, so that one large set leaves room for the others. */
 export const WRITE_CONCURRENCY = 16;
@@ -19,16 +25,14 @@ interface Refusal {
 
 /** Carries out a plan's writes and evictions. Each reply goes into the cache, so that the next plan starts from it. */
 export class PodWriter {
-  readonly #context: Context;
-  readonly #waker: Waker;
+  readonly #ports: Ports;
   /** By UID. */
   readonly #refusals = new Map<string, Refusal>();
   /** A pod that is gone at once leaves no reply to put into the cache. */
   #cacheIsWhole = true;
 
-  constructor(context: Context, waker: Waker) {
-    this.#context = context;
-    this.#waker = waker;
+  constructor(ports: Ports) {
+    this.#ports = ports;
   }
 
   /** Why disruption budgets keep pods in service, by UID. */
@@ -46,73 +50,72 @@ export class PodWriter {
    * Returns only when no request is under way, and says whether the cache shows all that has been done. If it throws,
    * a write may have landed that the cache does not show.
    */
-  async apply(set: ConfigMapSet, { writes, evictions }: Plan): Promise<boolean> {
+  async apply(set: ConfigMapSet, { writes, evictions }: Pick<RolloutPlan, 'writes' | 'evictions'>): Promise<boolean> {
     this.#cacheIsWhole = true;
-    // One request for a pod in a pass: its reply brings the next.
+    // One request for a pod in a reconcile: its reply brings the next.
     const tasks = new Map([
-      ...evictions.map((member) => [member, () => this.#evict(member)] as const),
-      ...writes.map((write) => [write.member, () => this.#write(set, write)] as const),
+      ...evictions.map((eviction) => [eviction.pod, () => this.#evict(eviction)] as const),
+      ...writes.map((write) => [write.pod, () => this.#write(set, write)] as const),
     ]);
     const wanted = new Set(tasks.keys().map(({ uid }) => uid));
-    for (const uid of this.#refusals.keys()) if (!wanted.has(uid)) this.#forgive(uid);
+    for (const uid of this.#refusals.keys()) if (!wanted.has(uid)) this.#clearRefusal(uid);
 
     const errors: unknown[] = [];
-    await pLimit(WRITE_CONCURRENCY).map(tasks, async ([member, task]) => {
-      const waitMs = (this.#refusals.get(member.uid)?.retryAt ?? 0) - performance.now();
-      if (waitMs > 0) return this.#waker.after(waitMs);
+    await pLimit(WRITE_CONCURRENCY).map(tasks, async ([pod, task]) => {
+      const waitMs = (this.#refusals.get(pod.uid)?.retryAt ?? 0) - this.#ports.clock.monotonic();
+      if (waitMs > 0) return this.#ports.requeue.after(waitMs);
       // After one failure the rest would only add to the API server's trouble.
-      if (errors.length === 0) await this.#attempt(member, task).catch((error: unknown) => errors.push(error));
+      if (errors.length === 0) await this.#attempt(pod, task).catch((error: unknown) => errors.push(error));
     });
     if (errors.length > 0) throw errors[0];
     return this.#cacheIsWhole;
   }
 
   /** A task returns the message of a disruption budget that stopped it. */
-  async #attempt(member: Member, task: () => Promise<string | undefined>): Promise<void> {
+  async #attempt(pod: ManagedPod, task: () => Promise<string | undefined>): Promise<void> {
     try {
       const blocked = await task();
-      if (blocked) this.#refuse(member, 'budget', blocked);
-      else this.#forgive(member.uid);
+      if (blocked) this.#recordRefusal(pod, 'budget', blocked);
+      else this.#clearRefusal(pod.uid);
     } catch (error) {
-      if (isApiError(error, 409)) return this.#reread(member);
+      if (isApiError(error, 409)) return this.#reread(pod);
       if (!isPolicyRefusal(error)) throw error;
-      this.#refuse(member, 'policy', error.message);
+      this.#recordRefusal(pod, 'policy', error.message);
     }
   }
 
-  async #write(set: ConfigMapSet, write: PodWrite): Promise<string | undefined> {
-    const { client, caches, key, events } = this.#context;
-    const { member, change } = write;
-    const { metadata } = member.pod;
+  async #write(set: ConfigMapSet, write: PlannedWrite): Promise<string | undefined> {
+    const { client, caches, key, events } = this.#ports;
+    const { pod, change } = write;
+    const { metadata } = pod.object;
     if (change?.disrupts) {
-      const blocked = await this.#askBudgets(member, true);
+      const blocked = await this.#askBudgets(pod, true);
       if (blocked) return blocked;
     }
-    const patch = patchOf(write, set.metadata.name, key.value);
+    const patch = podPatchOf(write, set.metadata.name, key.value);
     caches.pods.record(await client.patch(resources.pods, metadata, patch, { type: 'strategic' }));
-    if (change?.notice) events.record(resources.pods, member.pod, change.notice);
+    if (change?.event) events.record(resources.pods, pod.object, change.event);
     this.#measure(write);
     return undefined;
   }
 
-  async #evict(member: Member): Promise<string | undefined> {
-    const { pod, uid, ready, move } = member;
-    const blocked = await this.#askBudgets(member, false);
-    if (blocked && (ready || move?.wasHealthy)) return blocked;
-    // A budget that is already broken protects even pods that are down, and would keep the fix from them for ever.
+  async #evict({ pod, overridesBudget }: PodEviction): Promise<string | undefined> {
+    const blocked = await this.#askBudgets(pod, false);
+    if (blocked && !overridesBudget) return blocked;
     if (blocked) {
-      const preconditions = { uid, resourceVersion: pod.metadata.resourceVersion };
-      await this.#context.client.delete(resources.pods, pod.metadata, { preconditions });
+      const { metadata } = pod.object;
+      const preconditions = { uid: pod.uid, resourceVersion: metadata.resourceVersion };
+      await this.#ports.client.delete(resources.pods, metadata, { preconditions });
     }
-    await this.#reread(member);
+    await this.#reread(pod);
     return undefined;
   }
 
-  async #askBudgets({ pod, uid }: Member, dryRun: boolean): Promise<string | undefined> {
+  async #askBudgets({ object, uid }: ManagedPod, dryRun: boolean): Promise<string | undefined> {
     try {
       // A pod that was down when it was chosen may have recovered since.
-      const resourceVersion = dryRun ? undefined : pod.metadata.resourceVersion;
-      const eviction = await this.#context.client.evict(pod.metadata, { uid, resourceVersion, dryRun });
+      const resourceVersion = dryRun ? undefined : object.metadata.resourceVersion;
+      const eviction = await this.#ports.client.evict(object.metadata, { uid, resourceVersion, dryRun });
       return eviction.outcome === 'blocked' ? eviction.message : undefined;
     } catch (error) {
       // This is how the API server says that several budgets cover the pod.
@@ -121,28 +124,28 @@ export class PodWriter {
     }
   }
 
-  async #reread({ pod }: Member): Promise<void> {
-    const { client, caches } = this.#context;
-    const live = await client.get(resources.pods, pod.metadata);
+  async #reread({ object }: ManagedPod): Promise<void> {
+    const { client, caches } = this.#ports;
+    const live = await client.get(resources.pods, object.metadata);
     if (live) caches.pods.record(live);
-    else if (caches.pods.get(pod.metadata.namespace, pod.metadata.name)) this.#cacheIsWhole = false;
+    else if (caches.pods.get(object.metadata.namespace, object.metadata.name)) this.#cacheIsWhole = false;
   }
 
-  #refuse({ uid }: Member, by: Refusal['by'], message: string): void {
-    this.#refusals.set(uid, { by, message, retryAt: performance.now() + RETRY_MS });
-    this.#waker.now();
+  #recordRefusal({ uid }: ManagedPod, by: Refusal['by'], message: string): void {
+    this.#refusals.set(uid, { by, message, retryAt: this.#ports.clock.monotonic() + RETRY_MS });
+    this.#ports.requeue.now();
   }
 
-  #forgive(uid: string): void {
-    if (this.#refusals.delete(uid)) this.#waker.now();
+  #clearRefusal(uid: string): void {
+    if (this.#refusals.delete(uid)) this.#ports.requeue.now();
   }
 
-  #measure({ member, change }: PodWrite): void {
-    if (!change?.record.move || member.confirmed || member.record?.error !== undefined) return;
+  #measure({ pod, change }: PlannedWrite): void {
+    if (!change?.record.move || pod.confirmed || pod.record?.error !== undefined) return;
     const { confirmed, error, move } = change.record;
     if (!confirmed && error === undefined) return;
     const outcome = confirmed ? (confirmed.verified ? 'verified' : 'delivered') : 'failed';
-    const seconds = (Date.now() - move.startedAt) / 1000;
-    this.#context.metrics.podUpdateSeconds.observe({ effect: change.target.effect.type, outcome }, seconds);
+    const seconds = (this.#ports.clock.now() - move.startedAt) / 1000;
+    this.#ports.metrics.podUpdateSeconds.observe({ effect: change.target.effect.type, outcome }, seconds);
   }
 }

@@ -1,169 +1,139 @@
-import { configMapSets, type ConfigMapSet, type ConfigMapSetStatus, type Rollout } from '@configmapset/api';
-import { conditionsOf, plan, type Cause, type Plan, type Revision } from '@configmapset/core/rollout';
-import { ApiError, backoffMs, isApiError } from '@configmapset/kube';
-import type { ReadContent } from '../content/read.ts';
-import type { Context } from '../context.ts';
-import { Inquiries } from '../inquiries/inquiries.ts';
-import { ContentTracker } from './content-tracker.ts';
-import { Errand } from './errand.ts';
-import { keepWhileInUse } from './finalizer.ts';
+import type { ConfigMapSet } from '@configmapset/api';
+import { planRollout, planWithoutRevision, type RolloutPlan } from '@configmapset/core/rollout';
+import { backoffMs, isApiError } from '@configmapset/kube';
+import { CacheFreshness } from './cache-freshness.ts';
+import { syncFinalizer } from './finalizer.ts';
 import { PodWriter } from './pod-writer.ts';
-import { isMomentous, StatusWriter } from './status-writer.ts';
-import { Supply, type Supplied } from './supply.ts';
-import type { Waker } from './waker.ts';
+import type { Ports, SyncedRevisions } from './ports.ts';
+import { StatusWriter } from './status-writer.ts';
 
-/** What stalls a set may be something that we do not watch, such as a quota. */
-const STALLED_RECHECK_MS = 15_000;
-/** After each plan a set rests this many times as long as the plan took, so events are merged as sets grow. */
-const REST_FACTOR = 3;
+/** After each plan a set waits this many times as long as the plan took, so the events of a large set are merged. */
+const RATE_LIMIT_FACTOR = 3;
 const BACKOFF = { firstMs: 100, maxMs: 10_000 };
 
+export interface ReconcileResult {
+  /** Reconcile again after this long, even if no event comes. */
+  requeueAfterMs?: number;
+}
+
 /**
- * One leader's work on one set. What it remembers only saves requests: all that the rollout rests on is in the cluster.
- * A pass that throws is repeated after a back-off.
+ * One leader's work on one set: observe, plan, and carry the plan out. What it remembers only saves requests, since
+ * all that a rollout rests on is in the cluster.
  */
 export class Reconciler {
-  readonly uid: string | undefined;
-  readonly #context: Context;
-  readonly #waker: Waker;
-  readonly #content: ContentTracker;
-  readonly #supply: Supply;
-  readonly #inquiries: Inquiries;
+  readonly uid: string;
+  readonly #ports: Ports;
+  readonly #cache: CacheFreshness;
   readonly #pods: PodWriter;
   readonly #status: StatusWriter;
-  readonly #listing: Errand<true>;
-  /** The cache shows every write that a controller has made to the set's pods. A new leader cannot know that. */
-  #knowsAllWrites = false;
-  #restsUntil = 0;
+  #notBefore = 0;
   #failures = 0;
 
-  constructor(set: ConfigMapSet, context: Context, waker: Waker) {
-    this.uid = set.metadata.uid;
-    this.#context = context;
-    this.#waker = waker;
-    this.#content = new ContentTracker(context, waker);
-    this.#supply = new Supply(context, waker);
-    this.#inquiries = new Inquiries({ namespace: set.metadata.namespace, selector: set.spec.selector }, context, waker);
-    this.#pods = new PodWriter(context, waker);
-    this.#status = new StatusWriter(context, waker);
-    this.#listing = new Errand(waker);
+  constructor(set: ConfigMapSet, ports: Ports) {
+    this.uid = set.metadata.uid ?? '';
+    this.#ports = ports;
+    this.#cache = new CacheFreshness(ports);
+    this.#pods = new PodWriter(ports);
+    this.#status = new StatusWriter(ports);
   }
 
-  async reconcile(set: ConfigMapSet): Promise<void> {
-    if (this.#listing.isUnderWay) return;
-    const restMs = this.#restsUntil - performance.now();
-    if (restMs > 1) return this.#waker.after(restMs);
+  /** Call it on every event of the set or its pods, one call at a time. If it throws, call it again after a back-off. */
+  async reconcile(set: ConfigMapSet): Promise<ReconcileResult> {
+    const { clock } = this.#ports;
+    const waitMs = this.#notBefore - clock.monotonic();
+    if (waitMs > 1) return { requeueAfterMs: waitMs };
     try {
-      await this.#pass(set);
-      this.#failures = 0;
+      return await this.#sync(set);
     } catch (error) {
       // A conflict comes with news that mends it. After anything else, the pods' events must not hurry the next try.
       const askedMs = isApiError(error) ? (error.retryAfterSeconds ?? 0) * 1000 : 0;
-      if (!isApiError(error, 409))
-        this.#restsUntil = performance.now() + askedMs + backoffMs(BACKOFF, ++this.#failures);
+      if (!isApiError(error, 409)) this.#notBefore = clock.monotonic() + askedMs + backoffMs(BACKOFF, ++this.#failures);
       throw error;
     }
   }
 
   stop(): void {
-    this.#inquiries.pursue([]);
+    this.#ports.poller.poll([]);
+    this.#ports.claims.claim(this.uid, []);
   }
 
-  async #pass(cached: ConfigMapSet): Promise<void> {
-    const live = this.#listing.take() ?? false;
-    this.#knowsAllWrites ||= live;
-    if (!this.#knowsAllWrites) return this.#listing.start(this.#catchUp(cached));
-    const set = await keepWhileInUse(cached, this.#context);
-    const content = set && this.#content.contentOf(set);
-    if (!set || !content) return;
-    const supplied = await this.#supply.provide(set, content, this.#context.membership.membersOf(set));
-    if (supplied.problem) this.#waker.after(STALLED_RECHECK_MS);
-    if (!supplied.update) return this.#reportUnstarted(set, content, supplied.problem);
+  async #sync(cached: ConfigMapSet): Promise<ReconcileResult> {
+    const { revisions, membership, kruise } = this.#ports;
+    const freshness = this.#cache.take();
+    if (freshness === 'Unknown') this.#cache.startList(cached);
+    if (freshness === 'Unknown' || freshness === 'Listing') return {};
 
-    const next = await this.#plan(set, supplied.update, supplied, live);
-    const needsLiveList = next.wantsLiveList || (!live && endsSoak(set.status?.rollout, next.status.rollout));
-    if (needsLiveList) return this.#listing.start(this.#catchUp(set));
-
-    const status = withSources(next.status, content);
-    const mustGoFirst = isMomentous(set.status, status);
-    let stored = mustGoFirst ? await this.#status.write(set, status, next.notices) : set;
-    this.#inquiries.pursue(next.questions);
-    await this.#act(set, next);
-    if (!mustGoFirst) stored = await this.#status.write(set, status, next.notices);
-    if (!supplied.problem || supplied.problem.reason === 'StorageRefused') await this.#supply.prune(stored, content);
-
-    if (next.wakeAt !== undefined) this.#waker.after(next.wakeAt - Date.now());
-    if (status.conditions?.some(({ reason }) => reason === 'CannotRestart')) this.#waker.after(STALLED_RECHECK_MS);
-  }
-
-  async #plan(set: ConfigMapSet, update: Revision, { problem, history }: Supplied, live: boolean): Promise<Plan> {
-    const { caches, membership, kruise } = this.#context;
+    const set = await syncFinalizer(cached, this.#ports);
+    const synced = set && (await revisions.sync(set, membership.podsOf(set)));
+    if (!set || !synced) return {};
     const mayRestart = set.spec.effectPolicy.type === 'ReStart' || set.status?.rollout?.failure !== undefined;
     const canRecreateContainers = mayRestart && (await kruise.canRecreateContainers());
-    const startedAt = performance.now();
-    const next = plan({
+
+    const plan = this.#plan(set, synced, freshness === 'Live', canRecreateContainers);
+    if (plan.needsLiveList) {
+      this.#cache.startList(set);
+      return {};
+    }
+    await this.#carryOut(plan, set, synced);
+    this.#failures = 0;
+    return { requeueAfterMs: plan.requeueAt && plan.requeueAt - this.#ports.clock.now() };
+  }
+
+  /** It is synchronous, so no other set plans between the reading of the claims and the making of this set's. */
+  #plan(set: ConfigMapSet, synced: SyncedRevisions, live: boolean, canRecreateContainers: boolean): RolloutPlan {
+    const { caches, membership, claims, poller, clock } = this.#ports;
+    const { update, history, sourceVersions, contentPending, currentIsLost } = synced;
+    const { namespace } = set.metadata;
+    if (!update) return planWithoutRevision(set, synced, clock.now());
+
+    const startedAt = clock.monotonic();
+    const plan = planRollout({
       set,
       update,
-      problem: problem ?? this.#pods.problem,
+      problem: synced.problem ?? this.#pods.problem,
       history,
-      pods: membership.membersOf(set),
+      sourceVersions,
+      contentPending,
+      currentIsLost,
+      pods: membership.podsOf(set),
       live,
       node: (name) => caches.nodes.get(undefined, name),
-      disruptionBudgets: caches.disruptionBudgets.list(set.metadata.namespace),
+      setExists: (name) => caches.sets.get(namespace, name) !== undefined,
+      disruptionBudgets: caches.disruptionBudgets.list(namespace),
+      namespacePods: () => caches.pods.list(namespace),
+      claimedPods: claims.ofOtherSets(this.uid),
       canRecreateContainers,
       refusals: this.#pods.budgetRefusals,
-      answers: this.#inquiries.answers,
-      now: Date.now(),
+      queryResults: poller.results,
+      now: clock.now(),
     });
-    const now = performance.now();
-    this.#restsUntil = now + (now - startedAt) * REST_FACTOR;
-    return next;
+    const disrupted = [...plan.writes.filter(({ change }) => change?.disrupts), ...plan.evictions];
+    claims.claim(
+      this.uid,
+      disrupted.map(({ pod }) => pod.uid),
+    );
+    const now = clock.monotonic();
+    this.#notBefore = now + (now - startedAt) * RATE_LIMIT_FACTOR;
+    return plan;
   }
 
-  /** Brings the cache up to the present, for the set and its pods. */
-  async #catchUp({ metadata, spec, status }: ConfigMapSet): Promise<true> {
-    const { client, caches, livePods } = this.#context;
-    // The sets that wait for a pass may want to share the list. But pods under admission wait for a first revision.
-    const patienceMs = (): number => (status?.updateRevision ? this.#waker.lagMs() : 0);
-    const [live] = await Promise.all([
-      client.get(configMapSets, metadata, { metadataOnly: true }),
-      livePods.refresh(metadata.namespace, spec.selector, patienceMs),
-    ]);
-    if (live?.metadata.resourceVersion === metadata.resourceVersion) return true;
-    const changed = live && (await client.get(configMapSets, metadata));
-    if (!changed) throw new ApiError(`get ConfigMapSet ${metadata.name}`, { code: 404, message: 'it is gone' });
-    caches.sets.record(changed);
-    return true;
+  async #carryOut(plan: RolloutPlan, set: ConfigMapSet, synced: SyncedRevisions): Promise<void> {
+    let stored = plan.statusFirst ? await this.#status.write(set, plan) : set;
+    this.#ports.poller.poll(plan.queries);
+    await this.#writePods(plan, set);
+    if (!plan.statusFirst) stored = await this.#status.write(set, plan);
+    if (plan.truncatesHistory) await synced.truncateHistory(stored);
   }
 
-  async #act(set: ConfigMapSet, next: Plan): Promise<void> {
+  /** If it throws, the claims stand until the next plan, since a write may have landed that the cache does not show. */
+  async #writePods(plan: RolloutPlan, set: ConfigMapSet): Promise<void> {
     try {
-      this.#knowsAllWrites = await this.#pods.apply(set, next);
+      const cacheShowsAll = await this.#pods.apply(set, plan);
+      if (!cacheShowsAll) this.#cache.invalidate();
+      this.#ports.claims.claim(this.uid, []);
     } catch (error) {
-      if (!isApiError(error, 429)) this.#knowsAllWrites = false;
+      if (!isApiError(error, 429)) this.#cache.invalidate();
       throw error;
     }
   }
-
-  async #reportUnstarted(set: ConfigMapSet, content: ReadContent, problem: Cause | undefined): Promise<void> {
-    if (!problem) return;
-    const conditions = conditionsOf(set, { state: 'Stalled', ...problem }, undefined, Date.now());
-    const status = {
-      observedGeneration: set.metadata.generation,
-      conditions: conditions.filter(({ type }) => type !== 'Injected'),
-    };
-    await this.#status.write(set, withSources(status, content), [{ type: 'Warning', ...problem }]);
-  }
-}
-
-/** To a watch that has gone quiet, every soak looks good. */
-function endsSoak(was: Rollout | undefined, is: Rollout | undefined): boolean {
-  if (!was || was.attempt !== is?.attempt || is.failure) return false;
-  return (
-    (was.canary.soak !== undefined && !was.canary.passed && is.canary.passed) || (was.soak !== undefined && !is.soak)
-  );
-}
-
-function withSources(status: ConfigMapSetStatus, { versions }: ReadContent): ConfigMapSetStatus {
-  return { ...status, observedSources: Object.keys(versions).length > 0 ? versions : undefined };
 }

@@ -1,17 +1,35 @@
 import { once } from 'node:events';
+import type { ConfigMapSet } from '@configmapset/api';
 import { isApiError, keyOf, WorkQueue } from '@configmapset/kube';
 import type { Context } from '../context.ts';
+import { Poller } from '../queries/poller.ts';
+import { DisruptionClaims } from './disruption-claims.ts';
+import { systemClock } from './ports.ts';
 import { Reconciler } from './reconciler.ts';
+import type { Requeue } from './requeue.ts';
+import { RevisionSync } from './revision-sync.ts';
 import { followChanges } from './watches.ts';
 
-/** A pass mostly waits for the API server, and a slow one must not keep the other sets waiting. */
+/** A reconcile mostly waits for the API server, and a slow one must not keep the other sets waiting. */
 const WORKERS = 32;
 
-/** Reconciles every set until the term ends, and returns once no write is under way. */
-export async function runSets(context: Context, term: AbortSignal): Promise<void> {
+/** Reconciles every set until the leadership ends, and returns once no write is under way. */
+export async function runSets(context: Context, leadership: AbortSignal): Promise<void> {
   const { caches, metrics, log } = context;
-  const ended = once(term, 'abort');
+  const ended = once(leadership, 'abort');
   const reconcilers = new Map<string, Reconciler>();
+  const claims = new DisruptionClaims();
+
+  function reconcilerFor(set: ConfigMapSet, key: string): Reconciler {
+    const requeue: Requeue = {
+      now: () => queue.add(key),
+      after: (ms) => queue.addAfter(key, ms),
+      lagMs: () => queue.lagMs,
+    };
+    const revisions = new RevisionSync(context, requeue);
+    const poller = new Poller({ namespace: set.metadata.namespace, selector: set.spec.selector }, context, requeue);
+    return new Reconciler(set, { ...context, clock: systemClock, requeue, claims, revisions, poller });
+  }
 
   async function work(key: string): Promise<void> {
     const [namespace, name = ''] = key.split('/');
@@ -23,13 +41,10 @@ export async function runSets(context: Context, term: AbortSignal): Promise<void
       reconciler = undefined;
     }
     if (!set) return;
-    reconciler ??= new Reconciler(set, context, {
-      now: () => queue.add(key),
-      after: (ms) => queue.addAfter(key, ms),
-      lagMs: () => queue.lagMs,
-    });
+    reconciler ??= reconcilerFor(set, key);
     reconcilers.set(key, reconciler);
-    await reconciler.reconcile(set);
+    const { requeueAfterMs } = await reconciler.reconcile(set);
+    if (requeueAfterMs !== undefined) queue.addAfter(key, requeueAfterMs);
   }
 
   const queue: WorkQueue = new WorkQueue({
@@ -43,7 +58,7 @@ export async function runSets(context: Context, term: AbortSignal): Promise<void
       const cause = isApiError(error) ? { error: error.message } : { err: error };
       log[isRoutine ? 'debug' : 'error'](
         { namespace, set, failures, ...cause },
-        'The pass failed, and will be repeated',
+        'The reconcile failed, and will be repeated',
       );
     },
     onDone({ failed, waitedSeconds, seconds }) {

@@ -62,7 +62,9 @@ async function usersOf(
   }
 
   await livePods.refresh(namespace, set.spec.selector);
-  const injected = membership.membersOf(set).filter(({ agents, pod }) => agents && isLive(pod));
-  const users = await Promise.all(injected.map(async ({ name, pod }) => ({ pod: name, fate: await fateOf(pod, 0) })));
+  const injected = membership.podsOf(set).filter(({ agents, object }) => agents && isLive(object));
+  const users = await Promise.all(
+    injected.map(async ({ name, object }) => ({ pod: name, fate: await fateOf(object, 0) })),
+  );
   return users.filter(({ fate }) => fate !== 'leaves');
 }

@@ -29,7 +29,7 @@ export async function checkSet(
   if (old && isDeepStrictEqual(old.spec, set.spec)) return {};
 
   const sidecarSet = sidecarSetRefOf(set, settings)?.name;
-  const pods = membership.membersOf(set);
+  const pods = membership.podsOf(set);
   const rivals = caches.sets.list(namespace).filter((other) => isRival(other, set, pods));
   const [content, agent, sidecarSetIsMissing, others] = await Promise.all([
     readContent(set, context, { signal, urgent: true }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { count, stringMap } from './common.ts';
+import { FAILURE_REASONS } from '../reasons.ts';
+import { count, openObject, stringMap } from './common.ts';
 
 const time = (description: string): z.ZodString => z.string().meta({ description, format: 'date-time' });
 const pods = (description: string): z.ZodOptional<z.ZodInt> => count(0).optional().describe(description);
@@ -30,6 +31,26 @@ const soak = z.object({
     .describe('What the metrics have said.'),
 });
 
+const baseline = z.object({
+  containers: z
+    .array(
+      z.object({
+        name: z.string().describe('The name of the container.'),
+        health: z.enum(['crashing', 'unready', 'ready']).describe('Its health.'),
+        exits: z
+          .enum(['none', 'one', 'repeated'])
+          .describe('How often it had exited unasked in the ten minutes before.'),
+      }),
+    )
+    .optional()
+    .describe(
+      "The app's containers. Absent for a pod that had not started: it is compared with its workload's other pods.",
+    ),
+  steadilyReady: z.boolean().optional().describe('The pod was Ready, and had not been flapping.'),
+  inherited: z.boolean().optional().describe('It dates from before an earlier revision that was never proven.'),
+  startupSeconds: count(0).optional().describe("How long the workload's pods took to turn Ready."),
+});
+
 const successor = z.object({
   pod: z.string().describe('The name of the evicted pod.'),
   uid: z.string().describe('Its UID.'),
@@ -45,11 +66,52 @@ const successor = z.object({
   siblings: count(0).describe('How many pods the owner had.'),
   revision: z.string().describe('The revision that its successor is to get.'),
   wasHealthy: z.boolean().describe('Whether it was available.'),
+  baseline: baseline.optional().describe('How it was doing. Its successor is compared with that.'),
   since: time('When it was taken out of service.'),
 });
 
+const canary = z.object({
+  state: z
+    .enum(['Selecting', 'Updating', 'Soaking', 'Passed', 'Skipped'])
+    .optional()
+    .describe('A revision becomes current only after Passed or Skipped.'),
+  skipReason: z.enum(['SoakIsZero', 'NothingToTry', 'NothingToFallBackOn']).optional().describe('Why it is Skipped.'),
+  pod: text('Its name.'),
+  uid: text('Its UID.'),
+  soak: soak.optional().describe('Its soak.'),
+  readySince: time(
+    'The last transition of its Ready condition. A later one shows a fall that nobody watched.',
+  ).optional(),
+  passed: z.boolean().describe('Whether the rest may follow: the state is Passed or Skipped.'),
+  downPodsFollow: z
+    .boolean()
+    .optional()
+    .describe('A canary that was down has recovered or is no worse, so the other pods that are down may follow.'),
+  awaitsPod: z.boolean().optional().describe('The set has no pods, and the first to come will be the canary.'),
+  soakedSeconds: count(0)
+    .optional()
+    .describe('The part of the soak that earlier canaries served before they were scaled away.'),
+  departed: z
+    .object({
+      successor: successor.describe('The pod and its owner.'),
+      soakedSeconds: count(0).describe('How long it had soaked.'),
+    })
+    .optional()
+    .describe('A healthy canary that has gone. Its time counts if its owner does not replace it.'),
+});
+
+const baking = z.object({
+  attempt: z.string().describe('The attempt that made currentRevision current.'),
+  until: time('When the bake ends.'),
+  previousRevision: z.string().describe('The revision that returns if it fails.'),
+  previousCustomVersion: text('The alias of that revision.'),
+  previousEffect: openObject('The effect that last worked with that revision.').optional(),
+});
+
 const rollout = z.object({
-  attempt: z.string().describe('A hash of the revision, the effect and the retry annotation. A new one starts afresh.'),
+  attempt: z.string().describe('A hash of the revision, the effect and the retry annotation when this attempt began.'),
+  effectEdited: text('The same hash now, where the effect has been edited since.'),
+  retry: text('The retry annotation when this attempt began; empty for none.'),
   stage: z
     .enum([
       'Initializing',
@@ -64,24 +126,22 @@ const rollout = z.object({
     .describe('Where in the plan the rollout is.'),
   batch: count(0).describe('The batch that the stage belongs to.'),
   gatesPassed: count(0).describe('How many gates of this stage have agreed.'),
+  gatesAgreed: z.array(z.string()).optional().describe('A hash of each of those gates.'),
   gateSince: time('When the present gate was first asked.').optional(),
   soak: soak.optional().describe("The batch's soak."),
-  canary: z
-    .object({
-      pod: text('Its name.'),
-      uid: text('Its UID.'),
-      soak: soak.optional().describe('Its soak.'),
-      passed: z.boolean().describe('Whether the rest may follow.'),
-    })
-    .describe('The pod that goes first.'),
+  canary: canary.describe('The pod that goes first.'),
   failure: z
     .object({
-      reason: z.string().describe('The cause, as one word.'),
+      reason: z.enum(FAILURE_REASONS).describe('The cause, as one word.'),
       message: z.string().describe('The cause, for people.'),
     })
     .optional()
     .describe('Why updateRevision failed.'),
-  abort: text('The value of the abort annotation that has been acted on.'),
+  evidenceSince: time(
+    'What befell pods before this befell updated and other pods alike, and is no evidence.',
+  ).optional(),
+  blockedSince: time('Since when a budget has kept every remaining pod from moving.').optional(),
+  abort: text('The last value of the abort annotation that the controller has seen. A value acts only once.'),
   successors: z.array(successor).optional().describe('Evicted pods that have not been replaced yet.'),
 });
 
@@ -96,6 +156,10 @@ export const statusSchema = z
     currentCustomVersion: text('The alias of currentRevision.'),
     updateCustomVersion: text('The alias of updateRevision.'),
     startRevision: text('The revision that a new pod starts on.'),
+    provenEffect: openObject('The effect that last worked with currentRevision. A new pod starts with it.').optional(),
+    currentRevisionUntried: z.boolean().optional().describe('No pod has run currentRevision yet.'),
+    baking: baking.optional().describe('For how long currentRevision can still fail, and what then returns.'),
+    startupSeconds: count(0).optional().describe('How long the pods took to turn Ready, as a median.'),
     replicas: pods('Matching pods, except those that are terminating or run to completion.'),
     readyReplicas: pods('Those that are Ready.'),
     availableReplicas: pods(
@@ -129,5 +193,7 @@ export const statusSchema = z
 export type ConfigMapSetStatus = z.infer<typeof statusSchema>;
 export type Condition = z.infer<typeof condition>;
 export type Rollout = z.infer<typeof rollout>;
+export type CanaryStatus = z.infer<typeof canary>;
+export type Baseline = z.infer<typeof baseline>;
 export type Soak = z.infer<typeof soak>;
 export type Successor = z.infer<typeof successor>;

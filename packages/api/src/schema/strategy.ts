@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { count, intOrString, stringMap } from './common.ts';
 
+export const STRATEGY_DEFAULTS = { bakeSeconds: 300, progressDeadlineSeconds: 600 } as const;
+
 const gateFields = {
   name: z.string().describe('The name of the gate, for status and Events.'),
   url: z.string().describe("An http or https URL on a host in the chart's rollout.allowedWebhookHosts."),
@@ -72,8 +74,16 @@ export const updateStrategy = z.strictObject({
       'How long the first pod is watched before the rest follow. The default is what its probes need to report a failure; 0 turns the canary off.',
     ),
   minReadySeconds: count(0).default(0).describe('How long an updated pod must be Ready before it is available.'),
+  readyTimeoutSeconds: count(1)
+    .optional()
+    .describe(
+      "How long an updated pod may take to be Ready again, from when its containers start. The default is three times what its workload's pods took to start, plus their probes' failure window, and at least 30. A progressDeadlineSeconds other than 600 replaces that default.",
+    ),
+  bakeSeconds: count(0)
+    .default(STRATEGY_DEFAULTS.bakeSeconds)
+    .describe('For this long after it becomes current, a revision still fails if it crashes most pods. 0 is off.'),
   progressDeadlineSeconds: count(1)
-    .default(600)
+    .default(STRATEGY_DEFAULTS.progressDeadlineSeconds)
     .describe('How long one pod, gate or metric may hold up the rollout before the revision fails.'),
   failurePolicy: z
     .enum(['Rollback', 'Pause'])

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { memberOf } from '../rollout/member.ts';
+import { managedPodOf } from '../managed-pod/managed-pod.ts';
 import { validateInCluster } from './cluster-rules.ts';
 import { admit, podOf, REVISION, setOf, settings } from './fixtures.ts';
 import { agentSourceOf } from './sidecar-source.ts';
@@ -8,7 +8,7 @@ const NEW = 'f'.repeat(16);
 const history = [{ id: REVISION, name: `web-${REVISION}`, customVersions: ['v1'] }];
 const sourced = (set) => ({ set, agent: agentSourceOf(set, undefined, settings) });
 const running = (labels) =>
-  memberOf(admit(podOf({}, { name: 'web-1', labels: { app: 'web', ...labels } })).pod, 'web', new Uint8Array(32));
+  managedPodOf(admit(podOf({}, { name: 'web-1', labels: { app: 'web', ...labels } })).pod, 'web', new Uint8Array(32));
 
 function judge(spec, facts) {
   const { set, agent } = sourced(setOf(spec));

@@ -6,8 +6,8 @@ import type { FieldError } from '../field-error.ts';
 import { isLive, listNames } from '../pod.ts';
 import { aliasHolder, findRevision, revisionsOfPods, unknownRevision, withAlias } from '../revisions/history.ts';
 import type { StoredRevision } from '../revisions/stored.ts';
-import { withoutMounts } from '../rollout/coverage.ts';
-import type { Member } from '../rollout/member.ts';
+import { withoutMounts } from '../managed-pod/mounts.ts';
+import type { ManagedPod } from '../managed-pod/managed-pod.ts';
 import { isAllowedUrl } from './gate-hosts.ts';
 import { mountsClash } from './mount-rules.ts';
 import { Review } from './review.ts';
@@ -26,7 +26,7 @@ export interface ClusterFacts {
   revision?: string;
   history: readonly StoredRevision[];
   /** The pods that the set selects. */
-  pods: readonly Member[];
+  pods: readonly ManagedPod[];
   agent: AgentSource | FieldError;
   /** OpenKruise is installed, and has no SidecarSet of the name that the set gives. */
   sidecarSetIsMissing: boolean;
@@ -63,13 +63,13 @@ export function validateInCluster(set: ConfigMapSet, facts: ClusterFacts): Revie
 }
 
 /** Whether another set of the namespace is known to serve some of the same pods. */
-export function isRival(other: ConfigMapSet, set: ConfigMapSet, pods: readonly Member[]): boolean {
+export function isRival(other: ConfigMapSet, set: ConfigMapSet, pods: readonly ManagedPod[]): boolean {
   if (other.metadata.name === set.metadata.name || other.metadata.deletionTimestamp) return false;
   const [ours, its] = [set.spec.selector, other.spec.selector];
   return (
     implies(ours, its) ||
     implies(its, ours) ||
-    pods.some(({ pod }) => isLive(pod) && matchesSelector(its, pod.metadata.labels))
+    pods.some(({ object }) => isLive(object) && matchesSelector(its, object.metadata.labels))
   );
 }
 
@@ -175,9 +175,9 @@ function warnOfMounts(set: ConfigMapSet, { old, pods }: ClusterFacts, review: Re
   if (names.length > 0) review.warn('spec.containers', `does not reach ${listNames(names)}: restart the workload`);
 }
 
-function warnOfSignals({ spec }: ConfigMapSet, pods: readonly Member[], review: Review): void {
+function warnOfSignals({ spec }: ConfigMapSet, pods: readonly ManagedPod[], review: Review): void {
   if (!spec.effectPolicy.postHook?.signal?.length) return;
-  const deaf = withSidecar(pods).filter(({ pod }) => !pod.spec?.shareProcessNamespace);
+  const deaf = withSidecar(pods).filter(({ object }) => !object.spec?.shareProcessNamespace);
   if (deaf.length === 0) return;
   const names = listNames(deaf.map(({ name }) => name));
   review.warn(
@@ -186,6 +186,6 @@ function warnOfSignals({ spec }: ConfigMapSet, pods: readonly Member[], review: 
   );
 }
 
-function withSidecar(pods: readonly Member[]): Member[] {
-  return pods.filter(({ pod, agents }) => agents?.sidecar && isLive(pod));
+function withSidecar(pods: readonly ManagedPod[]): ManagedPod[] {
+  return pods.filter(({ object, agents }) => agents?.sidecar && isLive(object));
 }

@@ -1,6 +1,6 @@
 import type { ConfigMapSetSpec, EffectPolicy } from '@configmapset/api';
 import type { HttpCall } from '@configmapset/protocol';
-import { effectOf } from '../rollout/effect.ts';
+import { effectOf } from '../effect.ts';
 import type { Review } from './review.ts';
 import { commandError, portError } from './syntax.ts';
 

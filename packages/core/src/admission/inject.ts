@@ -2,18 +2,18 @@ import {
   defaultSidecarName,
   INCOMPLETE_ANNOTATION,
   NUDGE_ANNOTATION,
-  podKeys,
   STATE_LABEL,
   type ConfigMapSet,
 } from '@configmapset/api';
 import type { Container, PodSpec, PodTemplate } from '@configmapset/kube';
-import { encodeTarget, ENV, FIRST_TARGET_ID } from '@configmapset/protocol';
+import { ENV } from '@configmapset/protocol';
 import type { Operation } from 'rfc6902';
 import { agentsOf, isAgent } from '../agents.ts';
+import { provenEffectOf } from '../effect.ts';
 import { allContainers, envValue, runsToCompletion } from '../pod.ts';
-import { effectOf, withoutProof } from '../rollout/effect.ts';
 import { configureAgent, expose, freePort, runOnceTwin, setEnv, withDefaults } from './agent-container.ts';
 import { addVolumes, mountFiles, type AdmissionResult } from './app-mounts.ts';
+import { giveFirstTarget } from './first-target.ts';
 import { patchBetween } from './patch.ts';
 import type { Settings } from './settings.ts';
 import type { AgentSource } from './sidecar-source.ts';
@@ -78,7 +78,9 @@ function addAgents(
   const { name } = set.metadata;
   const once = runsToCompletion(pod);
   const present = agentsOf(pod).get(name);
-  const signals = !once && Boolean(set.spec.effectPolicy.postHook?.signal?.length);
+  // A rollback uses the effect that last worked, so the pod must suit that one too.
+  const effects = [set.spec.effectPolicy, provenEffectOf(set.status, pod)];
+  const signals = !once && effects.some((effect) => effect?.postHook?.signal?.length);
   if (signals && !pod.hostPID) pod.shareProcessNamespace = true;
   const app = named.find((container) => pod.containers.includes(container)) ?? named[0] ?? pod.containers[0];
   const appUser = signals ? (app?.securityContext?.runAsUser ?? pod.securityContext?.runAsUser) : undefined;
@@ -137,28 +139,4 @@ function addPullSecrets(pod: PodSpec, { agent }: Settings): void {
   for (const secret of agent.imagePullSecrets) {
     if (!pod.imagePullSecrets?.some(({ name }) => name === secret.name)) (pod.imagePullSecrets ??= []).push(secret);
   }
-}
-
-/** Overwrites whatever a template or a copied pod brought along. Returns the revision: none while successors are awaited. */
-function giveFirstTarget(
-  annotations: Record<string, string>,
-  pod: PodSpec,
-  { metadata, spec, status = {} }: ConfigMapSet,
-): string {
-  const keys = podKeys(metadata.name);
-  const deferred = Boolean(status.rollout?.successors?.length) && !runsToCompletion(pod);
-  const revision = deferred ? '' : (status.startRevision ?? '');
-  const isUpdate = revision === status.updateRevision;
-  const customVersion = revision ? (isUpdate ? status.updateCustomVersion : status.currentCustomVersion) : undefined;
-  const effect = effectOf(spec.effectPolicy, pod);
-  // A check that came with an edit that the controller has not seen yet belongs to that edit's content.
-  const checks = isUpdate && status.observedGeneration === metadata.generation;
-
-  delete annotations[keys.record];
-  annotations[keys.target] =
-    revision &&
-    encodeTarget({ id: FIRST_TARGET_ID, revision, customVersion, effect: checks ? effect : withoutProof(effect) });
-  annotations[keys.updateRevision] = annotations[keys.currentRevision] = revision;
-  annotations[keys.updateCustomVersion] = annotations[keys.currentCustomVersion] = customVersion ?? '';
-  return revision;
 }

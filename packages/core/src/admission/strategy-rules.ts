@@ -6,7 +6,7 @@ import {
   type RolloutPlan,
   type UpdateStrategy,
 } from '@configmapset/api';
-import { lastBatch } from '../rollout/partition.ts';
+import { lastBatch } from '../limits.ts';
 import type { Review } from './review.ts';
 import { requirementsOf } from './selector-rules.ts';
 import { amountError, labelKeyError } from './syntax.ts';

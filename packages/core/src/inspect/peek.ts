@@ -1,6 +1,6 @@
 import type { Pod } from '@configmapset/kube';
 import { z } from 'zod';
-import { memberOf, type Member } from '../rollout/member.ts';
+import { managedPodOf, type ManagedPod } from '../managed-pod/managed-pod.ts';
 
 const recordSchema = z.object({
   v: z.literal(1),
@@ -13,21 +13,25 @@ const recordSchema = z.object({
 type ClaimedRecord = z.infer<typeof recordSchema>;
 
 export type PodPeek = Pick<
-  Member,
-  'pod' | 'name' | 'createdAt' | 'agents' | 'target' | 'ready' | 'readyAt' | 'untouched'
+  ManagedPod,
+  'object' | 'name' | 'createdAt' | 'agents' | 'target' | 'ready' | 'readyAt' | 'untouched'
 > &
-  Pick<ClaimedRecord, 'confirmed' | 'error' | 'move'>;
+  Pick<ClaimedRecord, 'confirmed' | 'error'> & { update: ClaimedRecord['move'] };
 
 const NO_KEY = new Uint8Array(32);
 
 /** A pod as its record describes it. The signature is not checked, so anyone who may edit the pod may have written it. */
 export function peekPod(pod: Pod, set: string): PodPeek {
-  const { name, createdAt, agents, target, ready, readyAt, untouched, confirmed, keys } = memberOf(pod, set, NO_KEY);
+  const { name, createdAt, agents, target, ready, readyAt, untouched, initialized, keys } = managedPodOf(
+    pod,
+    set,
+    NO_KEY,
+  );
   const claimed = peekRecord(pod.metadata.annotations?.[keys.record]);
   const record =
     claimed?.target.id === target?.id && claimed?.target.revision === target?.revision ? claimed : undefined;
   return {
-    pod,
+    object: pod,
     name,
     createdAt,
     agents,
@@ -35,9 +39,9 @@ export function peekPod(pod: Pod, set: string): PodPeek {
     ready,
     readyAt,
     untouched,
-    confirmed: untouched ? confirmed : record?.confirmed,
+    confirmed: untouched && initialized ? { verified: false } : record?.confirmed,
     error: record?.error,
-    move: record?.move,
+    update: record?.move,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { ConfigMapSet } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
-import type { Step } from '../rollout/record.ts';
+import type { Step } from '../managed-pod/record.ts';
 import { peekPod, type PodPeek } from './peek.ts';
 
 /** A phase that this release does not know is a step that a later controller wrote. */
@@ -38,10 +38,10 @@ export function podRow(pod: Pod, set: ConfigMapSet): PodRow {
   const peek = peekPod(pod, set.metadata.name);
   const { name, labels = {}, creationTimestamp } = pod.metadata;
   const phase = phaseOf(peek, set);
-  const isUnderWay = peek.move !== undefined && peek.move.step !== 'Done';
+  const isUnderWay = peek.update !== undefined && peek.update.step !== 'Done';
   return {
     name,
-    revision: isUnderWay ? peek.move?.to : peek.target?.revision,
+    revision: isUnderWay ? peek.update?.to : peek.target?.revision,
     phase,
     ready: peek.ready,
     updated: peek.confirmed !== undefined && peek.target?.revision === set.status?.updateRevision,
@@ -53,10 +53,10 @@ export function podRow(pod: Pod, set: ConfigMapSet): PodRow {
 }
 
 function phaseOf(peek: PodPeek, { status }: ConfigMapSet): Phase {
-  const { pod, name, agents, target, move, confirmed, ready } = peek;
+  const { object: pod, name, agents, target, update, confirmed, ready } = peek;
   if (!agents?.sidecar) return 'Uninjected';
   if (!pod.spec?.nodeName) return 'Unscheduled';
-  if (move && move.step !== 'Done') return move.step;
+  if (update && update.step !== 'Done') return update.step;
   if (peek.error !== undefined && !confirmed) return 'Failed';
   if (!ready && pod.status?.phase === 'Pending') return 'Starting';
   if (!ready) return isComingBack(peek) ? 'Returning' : 'Unready';
@@ -68,10 +68,10 @@ function phaseOf(peek: PodPeek, { status }: ConfigMapSet): Phase {
   return confirmed.verified ? 'Verified' : 'Updated';
 }
 
-/** A move has just ended, and the probes have yet to pass. */
-function isComingBack({ pod, move, readyAt }: PodPeek): boolean {
-  if (!move || readyAt > move.stepAt || containerTrouble(pod, false)) return false;
-  return move.wasHealthy || (pod.status?.containerStatuses ?? []).every(({ ready }) => ready);
+/** An update has just ended, and the probes have yet to pass. */
+function isComingBack({ object: pod, update, readyAt }: PodPeek): boolean {
+  if (!update || readyAt > update.stepAt || containerTrouble(pod, false)) return false;
+  return update.wasHealthy || (pod.status?.containerStatuses ?? []).every(({ ready }) => ready);
 }
 
 /** @param unexplained nothing that the rollout does accounts for the pod's being unready */

@@ -1,5 +1,5 @@
 import type { ConfigMapSet } from '@configmapset/api';
-import { hasPartition, lastAllowedBatch, lastBatch } from '../rollout/partition.ts';
+import { hasPartition, lastAllowedBatch, lastBatch } from '../limits.ts';
 import { standingOf } from './standing.ts';
 
 /** One brake of the spec, and the merge patch on `updateStrategy` that releases it. */

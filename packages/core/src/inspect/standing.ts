@@ -1,5 +1,5 @@
 import { findCondition, isConditionTrue, type Condition, type ConfigMapSet } from '@configmapset/api';
-import type { Cause } from '../rollout/observation.ts';
+import type { Cause } from '../rollout/index.ts';
 import { unseenAnnotation } from './unseen.ts';
 
 /**
@@ -17,7 +17,7 @@ export type State =
   | 'Failed'
   | 'Stalled';
 
-export interface Standing extends Cause {
+export interface Standing extends Cause<string> {
   state: State;
 }
 
@@ -55,7 +55,8 @@ function unseenChange(set: ConfigMapSet, sources: SourceVersions): string | unde
 }
 
 function stateOf(set: ConfigMapSet, ready: Condition): State {
-  if (ready.status === 'True') return set.status?.rollout?.stage === 'Complete' ? 'Complete' : 'Holding';
+  if (ready.status === 'True')
+    return set.status?.rollout?.stage === 'Complete' || ready.reason === 'AwaitingPods' ? 'Complete' : 'Holding';
   if (!isConditionTrue(set.status, 'Stalled')) return ready.reason === 'Paused' ? 'Paused' : 'Progressing';
   if (set.status?.rollingState === 'rolloutFailing') return 'RollingBack';
   return set.status?.rollout?.failure?.reason === ready.reason ? 'Failed' : 'Stalled';

@@ -1,5 +1,5 @@
 import type { ConfigMapSet, Rollout } from '@configmapset/api';
-import { batchAt, batchTotal, lastAllowedBatch, lastBatch } from '../rollout/partition.ts';
+import { batchAt, batchTotal, lastAllowedBatch, lastBatch } from '../limits.ts';
 
 export interface StepRow {
   /** `canary`, or `batch` and its index. */

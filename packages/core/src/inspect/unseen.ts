@@ -1,12 +1,12 @@
 import { ABORT_ANNOTATION, RETRY_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
-import { pendingAbort } from '../rollout/failure.ts';
-import { attemptOf } from '../rollout/scene.ts';
+import { asksToAbort, attemptOf } from '../attempt.ts';
 
 /** An annotation that will change the verdict, and that status does not reflect yet. Neither moves `generation`. */
 export function unseenAnnotation(set: ConfigMapSet): string | undefined {
   const { rollout, updateRevision, updateCustomVersion } = set.status ?? {};
   if (!rollout || !updateRevision || rollout.stage === 'Complete') return undefined;
-  if (rollout.failure) return attemptOf(set, updateRevision) === rollout.attempt ? undefined : RETRY_ANNOTATION;
+  if (rollout.failure)
+    return attemptOf(set, updateRevision) === (rollout.effectEdited ?? rollout.attempt) ? undefined : RETRY_ANNOTATION;
   const update = { id: updateRevision, customVersion: updateCustomVersion };
-  return pendingAbort(set, update, rollout) ? ABORT_ANNOTATION : undefined;
+  return asksToAbort(set, update) ? ABORT_ANNOTATION : undefined;
 }

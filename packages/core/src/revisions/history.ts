@@ -1,5 +1,5 @@
 import { hasFinished, runsToCompletion } from '../pod.ts';
-import type { Member } from '../rollout/member.ts';
+import type { ManagedPod } from '../managed-pod/managed-pod.ts';
 import type { StoredRevision } from './stored.ts';
 
 const MAX_ALIASES = 16;
@@ -31,12 +31,12 @@ export function withAlias(customVersions: readonly string[], alias: string | und
 }
 
 /** The revisions that pods have or may have to load, the most pressing first. */
-export function revisionsOfPods(pods: readonly Member[]): string[] {
+export function revisionsOfPods(pods: readonly ManagedPod[]): string[] {
   const loading = new Set<string>();
   const loaded = new Set<string>();
-  for (const { pod, agents, target, confirmed } of pods) {
-    if (!agents || !target || hasFinished(pod)) continue;
-    const needsNoMore = confirmed && !runsToCompletion(pod.spec);
+  for (const { object, agents, target, confirmed } of pods) {
+    if (!agents || !target || hasFinished(object)) continue;
+    const needsNoMore = confirmed && !runsToCompletion(object.spec);
     (needsNoMore ? loaded : loading).add(target.revision);
   }
   return [...new Set([...[...loading].sort(), ...[...loaded].sort()])];

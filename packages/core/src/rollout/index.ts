@@ -1,9 +1,21 @@
 export { agentsOf, isAgent, type Agents } from '../agents.ts';
+export { managedPodOf, type ManagedPod } from '../managed-pod/managed-pod.ts';
+export type { PodRecord, PodUpdate, Step } from '../managed-pod/record.ts';
+export { trimNode, trimPod } from '../managed-pod/trim.ts';
 export { allContainers, envValue, hasFinished, isLive, listNames, ownerOf, runsToCompletion } from '../pod.ts';
-export { conditionsOf } from './conditions.ts';
-export { memberOf, type Member } from './member.ts';
-export type { Answer, Cause, GateBody, Notice, Observation, Question, Revision } from './observation.ts';
-export { plan, type Plan } from './plan.ts';
-export { patchOf, type PodWrite } from './pod-patch.ts';
-export type { Move, PodRecord, Step } from './record.ts';
-export { trimNode, trimPod } from './trim.ts';
+export { currentRevisionOf } from './context/context.ts';
+export type {
+  Cause,
+  GateBody,
+  PlanEvent,
+  Query,
+  QueryResult,
+  Revision,
+  RolloutObservation,
+} from './context/observation.ts';
+export * from './deprecated.ts';
+export { planRollout, planWithoutRevision, type RolloutPlan } from './plan.ts';
+export { conditionsOf } from './report/conditions.ts';
+export { revisionLost } from './report/summary.ts';
+export { podPatchOf, type PlannedWrite } from './update/pod-patch.ts';
+export type { PodEviction } from './update/update-pods.ts';

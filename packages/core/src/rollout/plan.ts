@@ -1,136 +1,123 @@
-import type { ConfigMapSetStatus, Rollout } from '@configmapset/api';
-import { begin, withdraw } from './begin.ts';
-import { watchCanary } from './canary.ts';
-import { choose } from './choose.ts';
-import { refusalOf } from './disruption.ts';
-import { judge } from './failure.ts';
-import { fleetOf, groupsOf, type Group } from './fleet.ts';
-import { follow } from './follow.ts';
-import { deadlineOf, isExcused } from './health.ts';
-import type { Member } from './member.ts';
-import { noticesOf } from './notices.ts';
-import type { Notice, Observation, Question, Wait } from './observation.ts';
-import { displayOf, type PodWrite } from './pod-patch.ts';
-import { rest, type Progress } from './progress.ts';
-import { isPending } from './record.ts';
-import { statusFor } from './report.ts';
-import type { Route } from './route.ts';
-import { recallRollout, sceneOf, type Scene } from './scene.ts';
-import { advance, isFinished } from './stages.ts';
-import { trackSuccessors } from './successors.ts';
-import { isTargeted, withEcho, type Turn } from './turn.ts';
+// The planner is a pure function. Each folder is one stage of it, and imports only from those before it:
+//
+//     context → classify → progress → pick → update → report
+import type { ConfigMapSet, ConfigMapSetStatus } from '@configmapset/api';
+import { classifyPods, reclassifyTimes, type Pods } from './classify/classify.ts';
+import { groupsOf } from './classify/groups.ts';
+import { trackReplacements } from './classify/replacements.ts';
+import { contextOf, type PlanContext } from './context/context.ts';
+import type { PlanEvent, Query, RolloutObservation } from './context/observation.ts';
+import { nextOf } from './context/time.ts';
+import { pickPods } from './pick/pick-pods.ts';
+import { bakeFailure, startBaking, undoBakedRevision } from './progress/bake.ts';
+import { advanceRollout } from './progress/progress.ts';
+import { canaryUID } from './progress/state.ts';
+import { conditionsOf } from './report/conditions.ts';
+import { eventsBetween, revisionFailedEvent } from './report/events.ts';
+import { asStored, isSignificant, observedSourcesOf, statusOf } from './report/status.ts';
+import { rankWaits } from './report/waits.ts';
+import type { PlannedWrite } from './update/pod-patch.ts';
+import { updatePods, type PodEviction } from './update/update-pods.ts';
 
-/**
- * The contract with the controller: `status.rollout` and the revisions in `status` are stored before any write or
- * eviction is made, since a write may erase the evidence that they rest on. Both apply only to the version of the pod
- * that was planned on: one that was down then may have come back.
- */
-export interface Plan {
+/** What stalls a set may be something that the controller does not watch, such as a quota. */
+const STALLED_RECHECK_MS = 15_000;
+
+/** Every read and write that the reconciler is to make. */
+export interface RolloutPlan {
+  /** Do nothing else: list the set's pods from the API server, and plan again with `live`. */
+  needsLiveList: boolean;
   status: ConfigMapSetStatus;
-  notices: Notice[];
-  writes: PodWrite[];
-  evictions: Member[];
-  questions: Question[];
-  /** The rollout looks complete, and a plan made from a live list would say so. */
-  wantsLiveList: boolean;
+  /**
+   * Store the status before any write or eviction, and give up if that fails: a write may erase the evidence that the
+   * status rests on. Otherwise only counts and messages have changed, and they may be stored later or merged.
+   */
+  statusFirst: boolean;
+  /** To be recorded once the status is stored. */
+  events: PlanEvent[];
+  /** Both apply only to the version of the pod that was planned on: one that was down then may have come back. */
+  writes: PlannedWrite[];
+  evictions: PodEviction[];
+  queries: Query[];
+  /** Revisions beyond the history's limit may be deleted afterwards. */
+  truncatesHistory: boolean;
   /** When to plan again, even if nothing has changed. */
-  wakeAt?: number;
+  requeueAt?: number;
 }
 
-export function plan(observation: Observation): Plan {
-  let scene = sceneOf(observation);
-  const fleet = fleetOf(scene);
-  const recalled = recallRollout(scene);
-  const succession = trackSuccessors(recalled.successors ?? [], fleet.members, scene);
-  const groups = groupsOf(fleet.members, succession.vacancies, scene);
-  const successors = succession.successors.length > 0 ? succession.successors : undefined;
+export function planRollout(observation: RolloutObservation): RolloutPlan {
+  const { set, update } = observation;
+  const context = contextOf(observation);
+  const pods = classifyPods(context);
+  const failure = bakeFailure(pods.managed, context);
+  if (!failure) return planFor(pods, context, set.status);
 
-  const progress = progressOf({ ...recalled, successors }, groups, scene);
-  let { rollout } = progress;
-  const finished = isFinished(rollout, groups, scene);
-  if (finished && scene.live) {
-    rollout = { ...rollout, stage: 'Complete', gatesPassed: 0, canary: { passed: true } };
-    scene = { ...scene, current: scene.update };
-  }
+  const undone = contextOf({ ...observation, set: { ...set, status: undoBakedRevision(set.status ?? {}, failure) } });
+  const plan = planFor(classifyPods(undone), undone, set.status);
+  if (context.current.id !== update.id) plan.events.unshift(revisionFailedEvent(context.current, failure));
+  return plan;
+}
 
-  const choice = choose(groups, rollout, succession, scene);
-  const work = workOn(fleet.members, choice.routes, scene);
-  const strayWork = workOn(fleet.strays, choice.routes, scene);
-  const waits = [...work.moving, ...succession.waits, ...progress.waits, ...choice.waits, ...work.idle];
-  const status = statusFor({ fleet, groups, rollout, waits }, scene);
-  const wakeAt = [...waits, ...strayWork.moving].reduce(
-    (at, { until = 0 }) => (until > scene.now ? Math.min(at, until) : at),
-    Infinity,
-  );
+/** For a set that has had no revision yet, and so has no pods to plan for. */
+export function planWithoutRevision(
+  set: ConfigMapSet,
+  { problem, sourceVersions }: Pick<RolloutObservation, 'problem' | 'sourceVersions'>,
+  now: number,
+): RolloutPlan {
+  const conditions = problem && conditionsOf(set, { state: 'Stalled', ...problem }, undefined, now);
+  const status = asStored({
+    observedGeneration: set.metadata.generation,
+    observedSources: observedSourcesOf(sourceVersions),
+    conditions: conditions?.filter(({ type }) => type !== 'Injected'),
+  });
   return {
+    needsLiveList: false,
     status,
-    notices: noticesOf(observation.set.status, status, scene),
-    writes: [...work.writes, ...strayWork.writes],
-    evictions: work.evictions,
-    questions: [...work.questions, ...strayWork.questions, ...succession.questions, ...progress.questions],
-    wantsLiveList: finished && !scene.live,
-    wakeAt: wakeAt === Infinity ? undefined : wakeAt,
+    statusFirst: isSignificant(set.status, status),
+    events: problem ? [{ type: 'Warning', ...problem }] : [],
+    writes: [],
+    evictions: [],
+    queries: [],
+    truncatesHistory: false,
+    requeueAt: now + STALLED_RECHECK_MS,
   };
 }
 
-/** Judges the update on what has happened so far, then takes the canary and the plan as far as they go. */
-function progressOf(before: Rollout, groups: readonly Group[], scene: Scene): Progress {
-  if (before.stage === 'Complete') return rest(before);
-  const members = groups.flatMap((group) => group.members);
-  const vacancies = groups.flatMap((group) => group.vacancies);
-  const judged = judge(before, members, vacancies, scene);
-  if (judged.failure) return rest(judged);
-  const canary = watchCanary(judged, members, scene);
-  if (canary.rollout.failure) return rest(canary.rollout);
-  const staged = advance(canary.rollout, groups, scene);
-  if (staged.rollout.failure) return rest(staged.rollout);
+function planFor(pods: Pods, before: PlanContext, stored: ConfigMapSetStatus | undefined): RolloutPlan {
+  const replacements = trackReplacements(pods.managed, before);
+  const groups = groupsOf(pods.managed, replacements.pending, before);
+  const progress = advanceRollout(pods, groups, replacements, before);
+  const becomesCurrent = progress.rollout.stage === 'Complete' && before.current.id !== before.update.id;
+  const context = becomesCurrent ? { ...before, current: before.update, currentIsLost: false } : before;
+
+  const picks = pickPods(groups, progress.rollout, replacements, context);
+  const canary = progress.rollout.failure ? undefined : canaryUID(picks.canary);
+  const work = updatePods(pods.managed, picks.assignments, canary, pods.workloadOf, context);
+  const orphanWork = updatePods(pods.orphans, picks.assignments, canary, pods.workloadOf, context);
+
+  const ofRollout = [...replacements.waits, ...(progress.waits ?? [])];
+  const { waits, blockedSince } = rankWaits(work, ofRollout, picks, pods.managed.length, context);
+  const rollout = { ...progress.rollout, canary: picks.canary, blockedSince };
+  const baking = becomesCurrent ? startBaking(before) : context.set.status?.baking;
+  const status = asStored(statusOf({ pods, groups, rollout, waits }, baking, context));
+
+  const { problem, now } = context;
+  const times = [
+    ...[...waits, ...work.idle, ...orphanWork.moving, ...orphanWork.idle].map(({ until }) => until),
+    ...pods.managed.flatMap((pod) => (pod.availability === 'available' ? pod.healthChangesAt : reclassifyTimes(pod))),
+    // The revision before the current one may be deleted then.
+    baking && Date.parse(baking.until),
+    problem || waits.some(({ reason }) => reason === 'CannotRestart') ? now + STALLED_RECHECK_MS : undefined,
+  ];
   return {
-    rollout: staged.rollout,
-    questions: [...canary.questions, ...staged.questions],
-    waits: [...canary.waits, ...staged.waits],
+    needsLiveList: progress.needsLiveList ?? false,
+    status,
+    statusFirst: isSignificant(stored, status),
+    events: eventsBetween(stored, status, context),
+    writes: [...work.writes, ...orphanWork.writes],
+    evictions: work.evictions,
+    queries: [...work.queries, ...orphanWork.queries, ...replacements.queries, ...(progress.queries ?? [])],
+    // Deleting old revisions is what mends a full quota. After any other problem, one of them may be needed.
+    truncatesHistory: !problem || problem.reason === 'StorageRefused' || problem.reason === 'PodWriteRefused',
+    requeueAt: nextOf(times, now),
   };
-}
-
-interface Work {
-  writes: PodWrite[];
-  evictions: Member[];
-  questions: Question[];
-  /** What the pods that this attempt has moved are waiting for, and what the others are. */
-  moving: Wait[];
-  idle: Wait[];
-}
-
-function workOn(members: readonly Member[], routes: ReadonlyMap<string, Route>, scene: Scene): Work {
-  const work: Work = { writes: [], evictions: [], questions: [], moving: [], idle: [] };
-  for (const member of members) {
-    const route = routes.get(member.uid);
-    const turn = turnOf(member, route, scene);
-    const { evict, question } = turn;
-    const change = turn.change && withEcho(turn.change, member, scene);
-    const display = displayOf(member, change, scene);
-    if (change || display) work.writes.push({ member, change, display });
-    if (evict) work.evictions.push(member);
-    if (question) work.questions.push(question);
-    const wait = waitOf(member, turn, route !== undefined, scene);
-    if (wait) (route || member.move?.attempt === scene.attempt ? work.moving : work.idle).push(wait);
-  }
-  return work;
-}
-
-function turnOf(member: Member, route: Route | undefined, scene: Scene): Turn {
-  if (route) return begin(member, route, scene);
-  if (!isTargeted(member))
-    return { wait: { reason: 'PodUnavailable', message: `pod ${member.name} has no readable target` } };
-  return isPending(member.move) ? withdraw(member) : follow(member, scene);
-}
-
-/** Any wait for one pod turns into a stall at its deadline. */
-function waitOf(member: Member, turn: Turn, chosen: boolean, scene: Scene): Wait | undefined {
-  const updating = turn.change && { reason: 'Progressing', message: `pod ${member.name} is being updated` };
-  const wait: Wait | undefined = (chosen ? refusalOf(member, scene) : undefined) ?? turn.wait ?? updating;
-  if (!wait || isExcused(member, scene)) return undefined;
-  if (turn.change || wait.stalled) return wait;
-  const deadline = deadlineOf(member, scene);
-  if (scene.now >= deadline) return { ...wait, reason: 'ProgressDeadlineExceeded', stalled: true };
-  return { ...wait, until: Math.min(wait.until ?? Infinity, deadline) };
 }

@@ -1,0 +1,105 @@
+import { CUSTOM_VERSIONS_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
+import {
+  bundleOf,
+  owningSet,
+  revisionAnnotations,
+  revisionObject,
+  withAlias,
+  withOwnership,
+  type StoredRevision,
+} from '@configmapset/core/revisions';
+import { isApiError, resources, type ControllerRevision } from '@configmapset/kube';
+import { FormatError, type Bundle } from '@configmapset/protocol';
+import type { Context } from '../context.ts';
+
+const { controllerRevisions } = resources;
+
+/** One set's history, which is its ControllerRevisions. */
+export class RevisionHistory {
+  readonly #context: Context;
+  /** Also of revisions that somebody has deleted, so that they come back as they were. */
+  #lastSeen = new Map<string, StoredRevision>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  list(set: ConfigMapSet): StoredRevision[] {
+    return this.#context.histories.of(set);
+  }
+
+  /** Makes this content the newest revision. */
+  async store(set: ConfigMapSet, bundle: Bundle, alias: string | undefined): Promise<void> {
+    const history = this.list(set);
+    const stored = history.find(({ id }) => id === bundle.revision);
+    const newest = history.at(-1);
+    const sequence = stored && stored === newest ? stored.sequence : (newest?.sequence ?? 0) + 1;
+    const aliases = withAlias((stored ?? this.#lastSeen.get(bundle.revision))?.customVersions ?? [], alias);
+    if (!stored) return this.#create(set, revisionObject(set, bundle, sequence, aliases));
+
+    const annotations = revisionAnnotations(set, aliases);
+    const isRight = Object.entries(annotations).every(
+      ([key, value]) => stored.object.metadata.annotations?.[key] === value,
+    );
+    if (!isRight || sequence !== stored.sequence) await this.#amend(set, stored.object, sequence, annotations);
+  }
+
+  /** Brings back the revisions in use that have been deleted, and claims those that a backup has left without an owner. */
+  async repair(set: ConfigMapSet, inUse: readonly Bundle[]): Promise<void> {
+    const history = this.list(set);
+    for (const { object, sequence } of history) {
+      if (withOwnership(object.metadata, set) !== object.metadata) await this.#amend(set, object, sequence, {});
+    }
+    for (const bundle of inUse.filter(({ revision }) => !history.some(({ id }) => id === revision))) {
+      const was = this.#lastSeen.get(bundle.revision);
+      const object = revisionObject(set, bundle, was?.sequence ?? 0, []);
+      const annotations = was?.object.metadata.annotations ?? aliasFromStatus(set, bundle.revision);
+      await this.#create(set, { ...object, metadata: withOwnership({ ...object.metadata, annotations }, set) });
+    }
+    this.#lastSeen = new Map(this.list(set).map((stored) => [stored.id, stored]));
+  }
+
+  /** Nothing where the revision is gone or unreadable. */
+  async load(set: ConfigMapSet, revision: string): Promise<Bundle | undefined> {
+    const stored = this.list(set).find(({ id }) => id === revision);
+    const object = stored && (await this.#context.client.get(controllerRevisions, stored.object.metadata));
+    try {
+      return object && bundleOf(object);
+    } catch (error) {
+      if (error instanceof FormatError) return undefined;
+      throw error;
+    }
+  }
+
+  async remove({ object: { metadata } }: StoredRevision): Promise<void> {
+    const { uid, resourceVersion } = metadata;
+    await this.#context.client.delete(controllerRevisions, metadata, { preconditions: { uid, resourceVersion } });
+  }
+
+  async #create(set: ConfigMapSet, object: ControllerRevision): Promise<void> {
+    const { client, caches } = this.#context;
+    try {
+      caches.revisions.record(await client.create(controllerRevisions, object));
+    } catch (error) {
+      // The cache is behind, or the object has lost our label, or a deleted set of this name has left it.
+      const existing = isApiError(error, 409) && (await client.get(controllerRevisions, object.metadata));
+      if (!existing || owningSet(existing) !== set.metadata.name) throw error;
+      await this.#amend(set, existing, object.revision, object.metadata.annotations ?? {});
+    }
+  }
+
+  async #amend(set: ConfigMapSet, object: ControllerRevision, revision: number, changes: object): Promise<void> {
+    const { client, caches } = this.#context;
+    const { resourceVersion, labels, annotations, ownerReferences } = withOwnership(object.metadata, set);
+    const metadata = { resourceVersion, labels, annotations: { ...annotations, ...changes }, ownerReferences };
+    caches.revisions.record(await client.patch(controllerRevisions, object.metadata, { metadata, revision }));
+  }
+}
+
+function aliasFromStatus({ status = {} }: ConfigMapSet, revision: string): Record<string, string> {
+  const aliases = {
+    [status.updateRevision ?? '']: status.updateCustomVersion,
+    [status.currentRevision ?? '']: status.currentCustomVersion,
+  };
+  return { [CUSTOM_VERSIONS_ANNOTATION]: JSON.stringify(withAlias([], aliases[revision])) };
+}

@@ -1,0 +1,69 @@
+// Every reason that a set's conditions and Events can carry. Users' scripts and alerts match on them, so none may be renamed.
+
+/** The spec is met: `Ready` is true. */
+export const READY_REASONS = ['Complete', 'AtPartition', 'AtBatchPartition', 'AwaitingPods'] as const;
+
+/** The rollout is waiting for something that time should bring: `Reconciling` is true. */
+export const WAIT_REASONS = [
+  'Progressing',
+  'AwaitingAgent',
+  'Draining',
+  'Restarting',
+  'Evicting',
+  'AwaitingSuccessor',
+  'LifecycleHook',
+  'PodUnavailable',
+  'AwaitingCanary',
+  'Soaking',
+  'AwaitingMetric',
+  'AwaitingGate',
+  'AwaitingOtherSet',
+  'DisruptionBudget',
+  'SourceChanged',
+] as const;
+
+/** The update has failed: `Stalled` is true, and `status.rollout.failure` has the same reason. */
+export const FAILURE_REASONS = [
+  'TargetFailed',
+  'PodUnready',
+  'ContainerRestarted',
+  'ProgressDeadlineExceeded',
+  'MetricOutOfRange',
+  'Aborted',
+] as const;
+
+/** No revision has failed, but somebody has to act: `Stalled` is true. */
+export const STALL_REASONS = [
+  'CannotRestart',
+  'PodHasNoOwner',
+  'PodWriteRefused',
+  'InvalidContent',
+  'SourceMissing',
+  'UnknownRevision',
+  'RevisionLost',
+  'StorageRefused',
+  'HubConflict',
+] as const;
+
+/** Of the condition `Injected`. */
+export const INJECTION_REASONS = ['AllInjected', 'UninjectedPods', 'OutdatedMounts'] as const;
+
+/** Of Events that mark a turn of a rollout. A stall is an Event too, with the condition's reason. */
+export const ROLLOUT_EVENT_REASONS = [
+  'RolloutStarted',
+  'CanaryPassed',
+  'BatchStarted',
+  'RolloutComplete',
+  'RevisionFailed',
+  'RolledBack',
+  'RestartByEviction',
+] as const;
+
+export type FailureReason = (typeof FAILURE_REASONS)[number];
+
+export type ConditionReason =
+  | (typeof READY_REASONS | typeof WAIT_REASONS | typeof STALL_REASONS | typeof INJECTION_REASONS)[number]
+  | FailureReason
+  | 'Paused';
+
+export type EventReason = (typeof ROLLOUT_EVENT_REASONS)[number] | ConditionReason;

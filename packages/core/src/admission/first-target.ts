@@ -1,0 +1,41 @@
+import { podKeys, type ConfigMapSet } from '@configmapset/api';
+import type { PodSpec } from '@configmapset/kube';
+import { encodeTarget, FIRST_TARGET_ID, type Effect } from '@configmapset/protocol';
+import { effectOf, provenEffectOf, withoutProof } from '../effect.ts';
+import { runsToCompletion } from '../pod.ts';
+
+/** Overwrites whatever a template or a copied pod brought along. Returns the revision, which is empty for no target. */
+export function giveFirstTarget(annotations: Record<string, string>, pod: PodSpec, set: ConfigMapSet): string {
+  const { status = {} } = set;
+  const keys = podKeys(set.metadata.name);
+  const revision = firstRevision(pod, set);
+  const isUpdate = revision === status.updateRevision;
+  const customVersion = revision ? (isUpdate ? status.updateCustomVersion : status.currentCustomVersion) : undefined;
+
+  delete annotations[keys.record];
+  annotations[keys.target] =
+    revision && encodeTarget({ id: FIRST_TARGET_ID, revision, customVersion, effect: firstEffect(revision, pod, set) });
+  annotations[keys.updateRevision] = annotations[keys.currentRevision] = revision;
+  annotations[keys.updateCustomVersion] = annotations[keys.currentCustomVersion] = customVersion ?? '';
+  return revision;
+}
+
+/**
+ * While the controller awaits a replacement pod or a canary, only it can tell which new pod that is. So they get no
+ * target here, and wait for it in their init container. A Job's pod is never either.
+ */
+function firstRevision(pod: PodSpec, { status = {} }: ConfigMapSet): string {
+  const { successors, canary } = status.rollout ?? {};
+  if (runsToCompletion(pod)) return (canary?.awaitsPod ? status.updateRevision : status.startRevision) ?? '';
+  return successors?.length || canary?.awaitsPod ? '' : (status.startRevision ?? '');
+}
+
+/** An effect that has not been tried yet must not keep new pods from starting. */
+function firstEffect(revision: string, pod: PodSpec, { metadata, spec, status = {} }: ConfigMapSet): Effect {
+  const proven = revision === status.currentRevision && provenEffectOf(status, pod);
+  if (proven) return proven;
+  const effect = effectOf(spec.effectPolicy, pod);
+  // A check that came with an edit that the controller has not seen yet belongs to that edit's content.
+  const isSeen = status.observedGeneration === metadata.generation;
+  return revision === status.updateRevision && isSeen && !status.rollout?.effectEdited ? effect : withoutProof(effect);
+}

@@ -1,0 +1,25 @@
+import { ABORT_ANNOTATION, RETRY_ANNOTATION, shortHash, type ConfigMapSet } from '@configmapset/api';
+import { effectOf } from './effect.ts';
+
+/** Keys are sorted, so that neither an API server nor a release of ours can make a new attempt by reordering them. */
+export function attemptOf(set: ConfigMapSet, revision: string): string {
+  const parts = [revision, effectOf(set.spec.effectPolicy), retryOf(set)];
+  const sorted = (_key: string, value: unknown): unknown =>
+    typeof value === 'object' && value !== null && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return shortHash(JSON.stringify(parts, sorted), 12);
+}
+
+export function retryOf({ metadata }: ConfigMapSet): string {
+  return metadata.annotations?.[RETRY_ANNOTATION] ?? '';
+}
+
+/** Whether the abort annotation names the update, with a value that the controller has not seen before. */
+export function asksToAbort(
+  { metadata, status }: ConfigMapSet,
+  update: { id: string; customVersion?: string },
+): boolean {
+  const abort = metadata.annotations?.[ABORT_ANNOTATION];
+  return Boolean(abort) && abort !== status?.rollout?.abort && [update.id, update.customVersion].includes(abort);
+}

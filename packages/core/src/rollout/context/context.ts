@@ -1,0 +1,71 @@
+import type { ConfigMapSet, Rollout, UpdateStrategy } from '@configmapset/api';
+import { attemptOf, retryOf } from '../../attempt.ts';
+import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
+import { isLive } from '../../pod.ts';
+import type { Revision, RolloutObservation } from './observation.ts';
+
+/** The observation, with what every stage of the planner derives from it. */
+export interface PlanContext extends Readonly<RolloutObservation> {
+  readonly strategy: UpdateStrategy;
+  readonly current: Revision;
+  /** What status remembers of the present attempt. Absent when a new one begins. */
+  readonly remembered?: Rollout;
+  readonly attempt: string;
+  /** Set where the effect has been edited since the attempt began. */
+  readonly effectEdited?: string;
+  /** No pod may start an update, except in a rollback. */
+  readonly paused: boolean;
+  readonly progressDeadlineMs: number;
+}
+
+export function contextOf(observation: RolloutObservation): PlanContext {
+  const { set, update, pods } = observation;
+  const strategy = set.spec.updateStrategy;
+  const current = currentRevisionOf(set, update, pods);
+  const inputs = attemptOf(set, update.id);
+  const remembered = continuedRollout(set, inputs, update, current);
+  const attempt = remembered?.attempt ?? inputs;
+  return {
+    ...observation,
+    strategy,
+    current,
+    remembered,
+    attempt,
+    effectEdited: inputs === attempt ? undefined : inputs,
+    paused: strategy.paused || set.metadata.deletionTimestamp !== undefined,
+    progressDeadlineMs: strategy.progressDeadlineSeconds * 1000,
+  };
+}
+
+/** A set that is created over running pods has no status, so what most of them run is current. */
+export function currentRevisionOf({ status }: ConfigMapSet, update: Revision, pods: readonly ManagedPod[]): Revision {
+  if (status?.currentRevision === update.id) return update;
+  if (status?.currentRevision) return { id: status.currentRevision, customVersion: status.currentCustomVersion };
+
+  const targets = pods.flatMap(({ agents, target, object }) =>
+    agents?.sidecar && target && isLive(object) ? target : [],
+  );
+  // In a tie the update loses, so that it gets a canary.
+  const weight = ([id, { length }]: [string, unknown[]]): number => length - (id === update.id ? 0.5 : 0);
+  const [id, [target] = []] =
+    [...Map.groupBy(targets, ({ revision }) => revision)].sort(
+      (a, b) => weight(b) - weight(a) || (a[0] < b[0] ? -1 : 1),
+    )[0] ?? [];
+  return id === undefined || id === update.id ? update : { id, customVersion: target?.customVersion };
+}
+
+/**
+ * New content or a retry begins a new attempt. An edit of the effect does so only once the attempt has ended: while
+ * it is under way, the canary and the batches keep what they have proven.
+ */
+function continuedRollout(set: ConfigMapSet, inputs: string, update: Revision, current: Revision): Rollout | undefined {
+  const { rollout, updateRevision } = set.status ?? {};
+  if (!rollout || (rollout.stage === 'Complete') !== (current.id === update.id)) return undefined;
+  if (inputs === (rollout.effectEdited ?? rollout.attempt)) return rollout;
+  const isUnderWay = rollout.stage !== 'Complete' && !rollout.failure;
+  return isUnderWay && updateRevision === update.id && rollout.retry === retryOf(set) ? rollout : undefined;
+}
+
+export function describeRevision({ id, customVersion }: Revision): string {
+  return customVersion ? `${id} (${customVersion})` : id;
+}

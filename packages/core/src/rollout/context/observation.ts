@@ -1,0 +1,91 @@
+import type { ConditionReason, ConfigMapSet, EventReason, Gate, Successor } from '@configmapset/api';
+import type { Node, Pod, PodDisruptionBudget } from '@configmapset/kube';
+import type { AgentStatus, Awaited } from '@configmapset/protocol';
+import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
+
+export interface Revision {
+  id: string;
+  customVersion?: string;
+}
+
+/** All that the planner knows. */
+export interface RolloutObservation {
+  set: ConfigMapSet;
+  /** What the spec asks for, stored and in the hub. Where `problem` prevents that, the last revision that was. */
+  update: Revision;
+  problem?: Cause;
+  /** The ids of the stored revisions, oldest first. */
+  history: readonly string[];
+  /** The resourceVersion of each source that `update` was made from. */
+  sourceVersions?: Record<string, string>;
+  /** A source has been edited since then. */
+  contentPending?: boolean;
+  /** The current revision is stored nowhere, so only pods that already run it have its files. */
+  currentIsLost?: boolean;
+  /** The pods that match the selector or were injected for the set. */
+  pods: readonly ManagedPod[];
+  /** The pods have just been read from the API server, not from a cache. */
+  live: boolean;
+  node: (name: string) => Node | undefined;
+  setExists?: (name: string) => boolean;
+  disruptionBudgets: readonly PodDisruptionBudget[];
+  /** A disruption budget may cover pods beyond the set's. */
+  namespacePods?: () => readonly Pod[];
+  /** The UIDs of pods that another set is taking out of service this instant, which the cache may not show yet. */
+  claimedPods?: ReadonlySet<string>;
+  /** OpenKruise's ContainerRecreateRequest is served. */
+  canRecreateContainers: boolean;
+  /** Why the API server last refused to evict a pod, by UID. */
+  refusals: ReadonlyMap<string, string>;
+  /** The newest result of each open query, by key. */
+  queryResults: ReadonlyMap<string, QueryResult>;
+  now: number;
+}
+
+export interface Cause<Reason extends string = ConditionReason> {
+  reason: Reason;
+  message: string;
+}
+
+/** Something that the rollout is waiting for. */
+export interface Wait extends Cause {
+  /** Nothing will come of it until somebody acts. */
+  stalled?: boolean;
+  /** When to plan again, even if nothing has changed. */
+  until?: number;
+}
+
+/** A Kubernetes Event to record. */
+export interface PlanEvent extends Cause<EventReason> {
+  type: 'Normal' | 'Warning';
+}
+
+export interface GateBody {
+  set: string;
+  namespace: string;
+  revision: string;
+  customVersion?: string;
+  batch: number;
+  phase: Gate['type'];
+  metadata: Record<string, string>;
+}
+
+/** What the planner needs to learn from outside. The controller polls it for as long as plans list its key. */
+export type Query = { key: string } & (
+  | { kind: 'agent'; pod: Pod; container: string; port: number; awaited: Awaited }
+  | { kind: 'gate'; gate: Gate; body: GateBody }
+  | { kind: 'metric'; query: string }
+  | { kind: 'recreate'; pod: Pod; name: string; containers: string[] }
+  | { kind: 'successor'; successor: Successor }
+);
+
+export type QueryResult =
+  | { kind: 'agent'; status: AgentStatus }
+  | { kind: 'agreed' }
+  | { kind: 'samples'; values: number[] }
+  /** Whether the owner means to replace the pod. `sure` is false for a kind of owner that the controller cannot read. */
+  | { kind: 'successor'; coming: boolean; sure: boolean }
+  /** It went wrong for good. */
+  | { kind: 'failed'; message: string }
+  /** No result yet, and why. */
+  | { kind: 'trouble'; message: string };

@@ -1,0 +1,57 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { LifecycleHook, Successor } from '@configmapset/api';
+import type { Effect } from '@configmapset/protocol';
+import { effectOf, provenEffectOf, withoutProof } from '../../effect.ts';
+import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
+import type { ClassifiedPod } from '../classify/classify.ts';
+import type { PlanContext } from '../context/context.ts';
+import type { Revision } from '../context/observation.ts';
+import { methodOf, type UpdateMethod } from './method.ts';
+
+/** That a pod is to get a revision now, and how. */
+export interface Assignment {
+  to: Revision;
+  effect: Effect;
+  method: UpdateMethod;
+  /** The pod serves nothing yet, or cannot be reached, so it just gets its target. */
+  direct: boolean;
+  hook?: LifecycleHook;
+  /** The pod must be out of service before its files change. */
+  drains: boolean;
+  /** It drains or evicts the pod. */
+  disrupts: boolean;
+  /** The evicted pod that this one replaces. */
+  replaces?: Successor;
+}
+
+export function assignmentOf(pod: ClassifiedPod, to: Revision, rollingBack: boolean, context: PlanContext): Assignment {
+  const { lifecycle } = context.set.spec;
+  const effect = effectFor(pod, to, rollingBack, context);
+  const method = methodOf(pod, effect, context);
+  const direct = !pod.target || !pod.initialized || pod.health === 'unreachable';
+  const hook = method.kind === 'Replace' ? lifecycle?.preDelete : lifecycle?.inPlaceUpdate;
+  const drains = method.kind === 'Restart' || hook?.markPodNotReady === true;
+  return { to, effect, method, direct, hook, drains, disrupts: drains || method.kind === 'Replace' };
+}
+
+export function lastWorkingEffect({ target, record, confirmed }: ManagedPod): Effect | undefined {
+  return confirmed ? target?.effect : (record?.fallback ?? target?.effect);
+}
+
+/** Only the update is tried with the effect that the spec has now. */
+function effectFor(pod: ManagedPod, to: Revision, rollingBack: boolean, { set, update, current }: PlanContext): Effect {
+  const proven = !pod.target && to.id === current.id && provenEffectOf(set.status, pod.object.spec);
+  if (proven) return proven;
+  const specified = effectOf(set.spec.effectPolicy, pod.object.spec);
+  return to.id === update.id ? specified : ((rollingBack ? rollbackEffect(pod) : undefined) ?? withoutProof(specified));
+}
+
+/** The effect that last worked on the pod, less any proof that came with the revision that is being taken back. */
+function rollbackEffect(pod: ManagedPod): Effect | undefined {
+  const effect = lastWorkingEffect(pod);
+  const before = pod.record?.fallback;
+  if (!effect || !before) return effect;
+  return isDeepStrictEqual([effect.check, effect.verify], [before.check, before.verify])
+    ? effect
+    : withoutProof(effect);
+}

@@ -1,0 +1,94 @@
+import { maxUnavailableOf, noiseAllowance } from '../../limits.ts';
+import { isUnfinished } from '../../managed-pod/record.ts';
+import { AVAILABILITY, isTakenByOtherSet, type Availability } from '../classify/availability.ts';
+import type { ClassifiedPod } from '../classify/classify.ts';
+import type { Group } from '../classify/groups.ts';
+import { hasNeverServed } from '../classify/health.ts';
+import type { PlanContext } from '../context/context.ts';
+
+export interface UnavailableBudget {
+  allows(pod: ClassifiedPod, disrupts: boolean): boolean;
+  spend(pod: ClassifiedPod, disrupts: boolean): void;
+}
+
+/**
+ * A pod may be updated while fewer than `maxUnavailable` pods of its group are less available than it is. With a
+ * limit of 1:
+ *
+ * - 4 available: one may go.
+ * - 2 available and 2 down: both that are down may go, since no pod is less available, and the others may not.
+ * - 4 flapping, as when kubelet restarts: one may go, and counts as down from then on.
+ * - 3 warming and 1 proving: none may go until that one has served the update for `minReadySeconds`.
+ *
+ * @param goal the revision that the pods are meant to end on
+ */
+export function unavailableBudget(group: Group, goal: string, context: PlanContext): UnavailableBudget {
+  const limit = maxUnavailableOf(context.strategy, group.size);
+  const tallyOf = (disrupts: boolean): { counted: Set<ClassifiedPod>; perLevel: number[] } => {
+    const counted = countedPods(group, goal, disrupts, context);
+    const perLevel = AVAILABILITY.map((_, level) => (level === 0 ? group.pendingReplacements.length : 0));
+    for (const pod of counted) add(perLevel, pod.availability, 1);
+    return { counted, perLevel };
+  };
+  const [forHot, forDisruptive] = [tallyOf(false), tallyOf(true)];
+  return {
+    allows({ availability }, disrupts) {
+      if (availability === afterUpdate(availability, disrupts)) return true;
+      const below = (disrupts ? forDisruptive : forHot).perLevel.slice(0, levelOf(availability));
+      return below.reduce((sum, count) => sum + count, 0) < limit;
+    },
+    spend(pod, disrupts) {
+      const after = afterUpdate(pod.availability, disrupts);
+      if (after === pod.availability) return;
+      for (const tally of [forHot, forDisruptive]) {
+        if (tally.counted.has(pod)) add(tally.perLevel, pod.availability, -1);
+        add(tally.perLevel, after, 1);
+      }
+    },
+  };
+}
+
+function add(perLevel: number[], availability: Availability, count: number): void {
+  const level = levelOf(availability);
+  perLevel[level] = (perLevel[level] ?? 0) + count;
+}
+
+function levelOf(availability: Availability): number {
+  return AVAILABILITY.indexOf(availability);
+}
+
+function afterUpdate(availability: Availability, disrupts: boolean): Availability {
+  return disrupts || levelOf(availability) < levelOf('updating') ? 'down' : 'updating';
+}
+
+/** The pods that are not available and count against the limit. */
+function countedPods(group: Group, goal: string, disrupts: boolean, context: PlanContext): Set<ClassifiedPod> {
+  const counted = new Set<ClassifiedPod>();
+  // In a large group a few pods are always unwell, and the rollout could never go on if they all counted.
+  let allowance = noiseAllowance(group.size);
+  for (const pod of group.pods) {
+    const { availability } = pod;
+    if (availability === 'available') continue;
+    const isDownOnItsOwn = levelOf(availability) < levelOf('updating') && !isDownByOurDoing(pod, context);
+    if (isDownOnItsOwn && (isExempt(pod, goal, disrupts) || allowance-- > 0)) continue;
+    counted.add(pod);
+  }
+  return counted;
+}
+
+/** That includes a replacement pod that finds no node: we would otherwise go on to evict every pod. */
+function isDownByOurDoing(pod: ClassifiedPod, context: PlanContext): boolean {
+  const { update, target, unreachable, ready, readyAt, outcome } = pod;
+  if (unreachable) return unreachable !== 'NodeLost' && (!target || update?.replaces !== undefined);
+  if (!target || isTakenByOtherSet(pod, context)) return true;
+  if (!update?.wasHealthy) return false;
+  return (
+    isUnfinished(update) || outcome.kind === 'Undecided' || (update.disrupts && !ready && readyAt <= update.stepAt)
+  );
+}
+
+/** A hot update takes no pod out of service, so it waits only for pods whose being down may yet tell it something. */
+function isExempt(pod: ClassifiedPod, goal: string, disrupts: boolean): boolean {
+  if (pod.unreachable === 'Unscheduled' || pod.unreachable === 'NodeLost') return true;
+  return !disrupts && pod.outcome.kind !== 'Undecided' && (hasNeverServed(pod) || pod.target?.revision === goal);
+}

@@ -1,0 +1,77 @@
+import { EFFECT_DEFAULTS } from '@configmapset/api';
+import type { Container } from '@configmapset/kube';
+import type { Effect } from '@configmapset/protocol';
+import { runsOnce } from '../../managed-pod/containers.ts';
+import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
+import type { RestartMethod } from '../../managed-pod/record.ts';
+import { ownerOf, startedAt, statusOf } from '../../pod.ts';
+import type { PlanContext } from '../context/context.ts';
+import type { Cause } from '../context/observation.ts';
+import { provenDigest } from './image.ts';
+
+/** How an effect is brought about on one pod, or why it cannot be. */
+export type UpdateMethod =
+  | { kind: 'Reload' }
+  | { kind: 'Restart'; by: RestartMethod }
+  | { kind: 'Replace'; because?: string }
+  | ({ kind: 'Impossible' } & Cause);
+
+/** The named containers that can be restarted in place: all but init containers that run once. */
+export function restartableContainers({ named, object }: ManagedPod): Container[] {
+  return named.filter((container) => !runsOnce(container, object));
+}
+
+export function digestOf({ object }: ManagedPod, container: Container): string | undefined {
+  return provenDigest(container.image ?? '', statusOf(object, container.name)?.imageID ?? '');
+}
+
+export function methodOf(pod: ManagedPod, effect: Effect, context: PlanContext): UpdateMethod {
+  if (effect.type === 'Recreate') return replacement(pod);
+  const containers = restartableContainers(pod);
+  if (effect.type !== 'ReStart' || containers.length === 0) return { kind: 'Reload' };
+
+  const started = containers.filter(({ name }) => startedAt(statusOf(pod.object, name)) !== undefined);
+  const wanted = context.set.spec.effectPolicy.restart?.method ?? EFFECT_DEFAULTS.method;
+  const obstacles: string[] = [];
+  for (const by of ['Image', 'ContainerRecreateRequest'] as const) {
+    if (wanted !== 'Auto' && wanted !== by) continue;
+    const obstacle = (by === 'Image' ? imageObstacle : recreateObstacle)(pod, started, context);
+    if (!obstacle) return { kind: 'Restart', by };
+    obstacles.push(obstacle);
+  }
+  const because = obstacles.join(', and ');
+  if (wanted === 'Auto') return replacement(pod, because);
+  return {
+    kind: 'Impossible',
+    reason: 'CannotRestart',
+    message: `pod ${pod.name} cannot be restarted by ${wanted}: ${because}. Set effectPolicy.restart.method to Auto`,
+  };
+}
+
+function replacement(pod: ManagedPod, because?: string): UpdateMethod {
+  if (ownerOf(pod.object)) return { kind: 'Replace', because };
+  const why = because ? `cannot be restarted in place (${because})` : 'is to be evicted';
+  return {
+    kind: 'Impossible',
+    reason: 'PodHasNoOwner',
+    message: `pod ${pod.name} ${why}, but has no owner that would replace it. Create it again yourself, or choose another effect`,
+  };
+}
+
+function imageObstacle(pod: ManagedPod, containers: Container[], context: PlanContext): string | undefined {
+  const unproven = containers.find((container) => !digestOf(pod, container));
+  if (unproven) return `the image of container ${unproven.name} has no digest in its own repository`;
+  const sidecar = containers.find((container) => container.restartPolicy === 'Always');
+  if (!sidecar) return undefined;
+  const kubelet = context.node(pod.object.spec?.nodeName ?? '')?.status?.nodeInfo?.kubeletVersion ?? '';
+  const minor = Number(/^v1\.(\d+)/.exec(kubelet)?.[1]);
+  return minor >= 32
+    ? undefined
+    : `a kubelet before 1.32 does not restart the native sidecar ${sidecar.name} for a new image`;
+}
+
+function recreateObstacle(_pod: ManagedPod, containers: Container[], context: PlanContext): string | undefined {
+  if (!context.canRecreateContainers) return "OpenKruise's ContainerRecreateRequest is not installed";
+  const sidecar = containers.find((container) => container.restartPolicy === 'Always');
+  return sidecar && `a ContainerRecreateRequest cannot restart the native sidecar ${sidecar.name}`;
+}

@@ -1,0 +1,69 @@
+import { downAt, isAffectedByUnprovenRevision, type ClassifiedPod } from '../classify/classify.ts';
+import { hasUpdate } from '../classify/groups.ts';
+import { isLooping, isSteadilyReady } from '../classify/health.ts';
+import type { Replacements } from '../classify/replacements.ts';
+import type { PlanContext } from '../context/context.ts';
+
+/**
+ * Who goes first: pods that are on their way already; unavailable ones, since they cost no budget; available ones;
+ * and last those that cannot run. Among equals, those on a revision that is missing from history; on other abandoned
+ * revisions, oldest first; on the current one. Then the oldest pod.
+ */
+export function inUpdateOrder(
+  pods: readonly ClassifiedPod[],
+  replaced: Replacements['replaced'],
+  { current, history }: PlanContext,
+): ClassifiedPod[] {
+  const urgency = ({ update, state, uid, health, availability }: ClassifiedPod): number => {
+    // The cache may still show a pod that is gone, which must keep its share of the budget.
+    if (update?.step === 'Evicting') return -1;
+    if (state.kind === 'Preparing' || replaced.has(uid)) return 0;
+    if (health === 'unreachable') return 3;
+    return availability === 'available' ? 2 : 1;
+  };
+  const freshness = ({ target }: ClassifiedPod): number =>
+    target?.revision === current.id ? history.length : history.indexOf(target?.revision ?? '');
+  return pods
+    .map((pod) => ({ pod, urgency: urgency(pod), freshness: freshness(pod) }))
+    .sort(
+      (a, b) =>
+        a.urgency - b.urgency ||
+        a.freshness - b.freshness ||
+        a.pod.createdAt - b.pod.createdAt ||
+        (a.pod.name < b.pod.name ? -1 : 1),
+    )
+    .map(({ pod }) => pod);
+}
+
+/**
+ * The pods that can be the canary, the best first. The first that the limits let move is taken.
+ * @param pods in update order
+ * @param readyOnly a canary that was down has been tried already
+ */
+export function inCanaryOrder(
+  pods: readonly ClassifiedPod[],
+  readyOnly: boolean,
+  context: PlanContext,
+): ClassifiedPod[] {
+  const anyReady = pods.some(({ ready }) => ready);
+  const rank = (pod: ClassifiedPod): number | undefined => {
+    const { health, availability, state, initialized } = pod;
+    if (health === 'unreachable') return undefined;
+    const isLeftDown = isAffectedByUnprovenRevision(pod, context) && pod.outcome.kind !== 'NoWorse';
+    const isUp = health === 'ready' && !isLooping(pod.containerHealth);
+    if (readyOnly && !isUp) return undefined;
+    if (hasUpdate(pod, context) || (isLeftDown && availability !== 'available') || (state.kind === 'Preparing' && isUp))
+      return 0;
+    if (state.kind === 'NoTarget' && !initialized) return 1;
+    if (isUp) return isSteadilyReady(pod, context.now) ? 2 : 3;
+    if (health === 'starting') return anyReady ? undefined : 6;
+    // A pod that has just turned unready is not picked: it may be Ready again in a moment.
+    if (health !== 'ready' && context.now < downAt(pod, pod.failureWindowMs)) return undefined;
+    return health === 'crashing' ? 5 : 4;
+  };
+  const ranked = pods.flatMap((pod) => {
+    const place = rank(pod);
+    return place === undefined ? [] : { pod, place };
+  });
+  return ranked.sort((a, b) => a.place - b.place).map(({ pod }) => pod);
+}

@@ -1,0 +1,28 @@
+import { isUnfinished } from '../../managed-pod/record.ts';
+import type { ClassifiedPod } from '../classify/classify.ts';
+import type { PlanContext } from '../context/context.ts';
+import type { Wait } from '../context/observation.ts';
+
+/** Neither the end of a claim nor the deletion of a set need change the pod, so no event may come. */
+const RECHECK_MS = 2000;
+
+/**
+ * If two sets changed one pod at once, nobody could tell whose revision broke it. So a set leaves another's canary
+ * alone, and takes for its own canary no pod on which another's update has yet to show its result.
+ */
+export function waitForOtherSets(pod: ClassifiedPod, asCanary: boolean, context: PlanContext): Wait | undefined {
+  const { now, claimedPods, setExists } = context;
+  const wait = (set: string): Wait => ({
+    reason: 'AwaitingOtherSet',
+    message: `pod ${pod.name} is being updated by ${set}`,
+    until: now + RECHECK_MS,
+  });
+  if (claimedPods?.has(pod.uid)) return wait('another ConfigMapSet');
+  const busy = pod.otherSets.find(({ name, isCanary, update }) => {
+    if (setExists?.(name) === false) return false;
+    if (isCanary || !asCanary || !update) return isCanary;
+    const isUnderWay = isUnfinished(update) && update.wasHealthy && now < update.startedAt + context.progressDeadlineMs;
+    return isUnderWay || now < update.stepAt + pod.failureWindowMs;
+  });
+  return busy && wait(`ConfigMapSet ${busy.name}`);
+}

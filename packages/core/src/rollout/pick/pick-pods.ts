@@ -1,0 +1,166 @@
+import { hasPartition, lastAllowedBatch, lastBatch, openBatch, quotaOf } from '../../limits.ts';
+import { followsDownCanaryAt, needsNewTarget, type ClassifiedPod } from '../classify/classify.ts';
+import { countOf, hasUpdate, type Group } from '../classify/groups.ts';
+import type { Replacements } from '../classify/replacements.ts';
+import type { PlanContext } from '../context/context.ts';
+import type { Revision, Wait } from '../context/observation.ts';
+import { canaryUID, findingsOf, isCanaryDone, type Canary, type RolloutState } from '../progress/state.ts';
+import { assignmentOf, type Assignment } from './assignment.ts';
+import { disruptionBudgets } from './disruption-budget.ts';
+import { unavailableBudget, type UnavailableBudget } from './max-unavailable.ts';
+import { inCanaryOrder, inUpdateOrder } from './order.ts';
+import { waitForOtherSets } from './other-sets.ts';
+
+export interface Picks {
+  /** By UID. A pod that is being prepared and is not picked again is put back into service. */
+  assignments: Map<string, Assignment>;
+  /** `Updating`, if a canary has been picked just now. */
+  canary: Canary;
+  waits: Wait[];
+  /** Some pod would move if fewer of its group were unavailable. */
+  isAtMaxUnavailable: boolean;
+}
+
+/** One group's pods that may need a new target, in order, and what its limits have left. */
+interface Queue {
+  pods: ClassifiedPod[];
+  budget: UnavailableBudget;
+  /** Places on the update that the partition and the batches have open now. */
+  places: number;
+  /** Those that they will have opened in the end, if the spec stays as it is. */
+  finalPlaces: number;
+  /** The pods that can run and lack the update. Those that cannot run get only the places that these leave over. */
+  runnable: number;
+}
+
+/**
+ * Picks the pods that move now. A pod moves if `desiredRevision` names a revision for it, and then `tryAssign` finds
+ * no limit in its way.
+ */
+export function pickPods(
+  groups: readonly Group[],
+  rollout: RolloutState,
+  { replaced }: Replacements,
+  context: PlanContext,
+): Picks {
+  const { strategy, update, current } = context;
+  const picks: Picks = { assignments: new Map(), canary: rollout.canary, waits: [], isAtMaxUnavailable: false };
+  const rollingBack = rollout.failure !== undefined && strategy.failurePolicy === 'Rollback';
+  const halted = rollout.failure !== undefined || context.paused;
+  const goal = rollingBack ? current.id : update.id;
+  const takeDisruption = disruptionBudgets(context);
+
+  /** Whether the pod's turn for the update has come. */
+  function mayTakeUpdate(pod: ClassifiedPod, queue: Queue): boolean {
+    const { canary } = picks;
+    const evicted = replaced.get(pod.uid);
+    const isNew = !hasUpdate(pod, context);
+    // The pod that it replaces had a place, and a pause does not take that away.
+    const isPromised = evicted?.revision === update.id;
+    if (rollout.failure || (context.paused && !isPromised)) return false;
+    if (isNew && queue.places <= (pod.health === 'unreachable' && !isPromised ? queue.runnable : 0)) return false;
+    // A pod that is starting has no health yet to compare with, and will have in a moment.
+    if (isCanaryDone(canary))
+      return pod.health !== 'starting' || pod.target?.revision !== current.id || pod.state.kind === 'Preparing';
+    if (canaryUID(canary) === (evicted?.uid ?? pod.uid)) return true;
+    return canary.downPodsFollow === true && (evicted ? !evicted.wasHealthy : context.now >= followsDownCanaryAt(pod));
+  }
+
+  /** Nothing where the pod stays as it is. */
+  function desiredRevision(pod: ClassifiedPod, queue: Queue): Revision | undefined {
+    const { target, state, health } = pod;
+    const needsCurrent = target?.revision !== current.id || needsNewTarget(pod, context);
+    if (rollingBack) return needsCurrent ? current : undefined;
+    if (update.id === current.id) return halted && target ? undefined : current;
+    if (mayTakeUpdate(pod, queue)) return update;
+    if (hasUpdate(pod, context)) return undefined;
+    // The first pod to find a node is to be the canary, and until then none needs its files.
+    if (!target)
+      return picks.canary.state === 'Selecting' && pod.unreachable === 'Unscheduled' && !halted ? undefined : current;
+    // A healthy pod on an abandoned revision waits there if its turn for the update will come. One that has been sent
+    // back comes first in the order, and must not get that turn by it: it would be sent and recalled without end.
+    const isSentBack =
+      state.kind === 'Preparing' && state.update.attempt === context.attempt && state.update.to === current.id;
+    const waitsItsTurn =
+      queue.finalPlaces > 0 && !isSentBack && health === 'ready' && (pod.ready || state.kind === 'Preparing');
+    return needsCurrent && !halted && !waitsItsTurn ? current : undefined;
+  }
+
+  function tryAssign(pod: ClassifiedPod, to: Revision, queue: Queue, asCanary = false): boolean {
+    if (!queue.budget.allows(pod, false)) return blockedByMaxUnavailable();
+    const assignment = { ...assignmentOf(pod, to, rollingBack, context), replaces: replaced.get(pod.uid) };
+    const { method, direct, disrupts } = assignment;
+    if (!queue.budget.allows(pod, disrupts)) return blockedByMaxUnavailable();
+    const isUnproven = to.id !== current.id && pod.state.kind !== 'Preparing' && pod.state.kind !== 'NoTarget';
+    const obstacle =
+      (method.kind === 'Impossible' && !direct
+        ? { reason: method.reason, message: method.message, stalled: true }
+        : undefined) ??
+      (isUnproven ? waitForOtherSets(pod, asCanary, context) : undefined) ??
+      (disrupts ? takeDisruption(pod) : undefined);
+    if (obstacle) {
+      picks.waits.push(obstacle);
+      return false;
+    }
+    picks.assignments.set(pod.uid, assignment);
+    queue.budget.spend(pod, disrupts);
+    if (to.id === update.id && !hasUpdate(pod, context)) {
+      queue.places--;
+      if (pod.health !== 'unreachable') queue.runnable--;
+    }
+    return true;
+  }
+
+  function blockedByMaxUnavailable(): false {
+    picks.isAtMaxUnavailable = true;
+    return false;
+  }
+
+  const isSelecting = picks.canary.state === 'Selecting' && !halted;
+  const queues = groups.map((group): Queue => {
+    const pods = group.pods.filter(
+      (pod) =>
+        pod.target?.revision !== goal ||
+        needsNewTarget(pod, context) ||
+        (isSelecting && pod.outcome.kind === 'Unknown'),
+    );
+    return {
+      pods: inUpdateOrder(pods, replaced, context),
+      budget: unavailableBudget(group, goal, context),
+      places: quotaOf(strategy, openBatch(strategy, rollout), group.size) - group.onUpdate,
+      finalPlaces: quotaOf(strategy, lastAllowedBatch(strategy), group.size) - group.onUpdate,
+      runnable: countOf(pods, (pod) => pod.health !== 'unreachable' && !hasUpdate(pod, context)),
+    };
+  });
+
+  if (picks.canary.state === 'Selecting' && isSelecting) {
+    const findings = findingsOf(picks.canary);
+    const queueOf = new Map(queues.flatMap((queue) => queue.pods.map((pod) => [pod, queue] as const)));
+    const pod = inCanaryOrder([...queueOf.keys()], findings.downPodsFollow === true, context).find((each) => {
+      const queue = queueOf.get(each);
+      return queue && (queue.places > 0 || hasUpdate(each, context)) && tryAssign(each, update, queue, true);
+    });
+    const awaitsPod = isWideOpen(rollout, context) && groups.every(({ pods }) => pods.every(({ target }) => !target));
+    picks.canary = pod
+      ? { state: 'Updating', pod: pod.name, uid: pod.uid, ...findings }
+      : { state: 'Selecting', awaitsPod: awaitsPod || undefined, ...findings };
+  }
+
+  for (const queue of queues) {
+    for (const pod of queue.pods) {
+      const isAssigned = picks.assignments.has(pod.uid);
+      const isSettled = pod.target?.revision === goal && !needsNewTarget(pod, context);
+      const to = isAssigned ? update : isSettled ? undefined : desiredRevision(pod, queue);
+      if (!hasUpdate(pod, context) && to?.id !== current.id) queue.finalPlaces--;
+      if (to && !isAssigned) tryAssign(pod, to, queue);
+    }
+  }
+  return picks;
+}
+
+/** No partition, batch or gate would keep a first pod from the update. */
+function isWideOpen(rollout: RolloutState, { strategy }: PlanContext): boolean {
+  return (
+    !hasPartition(strategy) && openBatch(strategy, rollout) >= 0 && lastAllowedBatch(strategy) === lastBatch(strategy)
+  );
+}

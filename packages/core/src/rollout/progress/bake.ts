@@ -1,0 +1,55 @@
+// A rollout is often faster than a slow crash, so a revision can still fail for a while after it has become current.
+import type { ConfigMapSetStatus, FailureReason } from '@configmapset/api';
+import { listNames } from '../../pod.ts';
+import type { ClassifiedPod } from '../classify/classify.ts';
+import { unaskedExits } from '../classify/health.ts';
+import type { PlanContext } from '../context/context.ts';
+import type { Cause } from '../context/observation.ts';
+import { iso } from '../context/time.ts';
+
+/** For the update that becomes current now. */
+export function startBaking(context: PlanContext): ConfigMapSetStatus['baking'] {
+  const { strategy, attempt, current, currentIsLost, set, now } = context;
+  if (!strategy.bakeSeconds || currentIsLost || set.status?.currentRevisionUntried) return undefined;
+  return {
+    attempt,
+    until: iso(now + strategy.bakeSeconds * 1000),
+    previousRevision: current.id,
+    previousCustomVersion: current.customVersion,
+    previousEffect: set.status?.provenEffect,
+  };
+}
+
+/** The current revision fails if more than half of the pods that ran steadily before it have exited unasked, twice each. */
+export function bakeFailure(pods: readonly ClassifiedPod[], context: PlanContext): Cause<FailureReason> | undefined {
+  const { baking } = context.set.status ?? {};
+  if (!baking || !context.strategy.bakeSeconds || context.now >= Date.parse(baking.until)) return undefined;
+  let steady = 0;
+  const crashing: string[] = [];
+  for (const pod of pods) {
+    const { update, baseline, outcome, containers } = pod;
+    if (update?.attempt !== baking.attempt || update.to !== context.current.id || outcome.kind === 'Unknown') continue;
+    const ranSteadily = (name: string): boolean =>
+      baseline?.containers.some((each) => each.name === name && each.exits === 'none') ?? false;
+    if (!pod.named.every(({ name }) => ranSteadily(name))) continue;
+    steady++;
+    if (containers.some((each) => unaskedExits(each, pod) >= 2 && ranSteadily(each.name))) crashing.push(pod.name);
+  }
+  if (crashing.length * 2 <= steady) return undefined;
+  const message = `${listNames(crashing)} ran steadily before it, and ${crashing.length === 1 ? 'keeps' : 'keep'} exiting now`;
+  return { reason: 'ContainerRestarted', message };
+}
+
+/** The status with the previous revision current again. If the baked one is still the update, its rollout has failed. */
+export function undoBakedRevision(status: ConfigMapSetStatus, failure: Cause<FailureReason>): ConfigMapSetStatus {
+  const { baking, rollout, currentRevision, updateRevision } = status;
+  const isUpdate = rollout !== undefined && updateRevision === currentRevision;
+  return {
+    ...status,
+    currentRevision: baking?.previousRevision,
+    currentCustomVersion: baking?.previousCustomVersion,
+    provenEffect: baking?.previousEffect,
+    baking: undefined,
+    rollout: isUpdate ? { ...rollout, stage: 'Rolling', failure } : rollout,
+  };
+}

@@ -1,0 +1,138 @@
+import {
+  batchAt,
+  batchTotal,
+  hasPartition,
+  lastAllowedBatch,
+  lastBatch,
+  partitionQuota,
+  quotaOf,
+} from '../../limits.ts';
+import { wasSteadilyReady } from '../classify/baseline.ts';
+import { progressDeadlineOf, type ClassifiedPod } from '../classify/classify.ts';
+import { hasUpdate, type Group } from '../classify/groups.ts';
+import type { PlanContext } from '../context/context.ts';
+import { iso } from '../context/time.ts';
+import { countsAsEvidence } from './evidence.ts';
+import { askGates } from './gates.ts';
+import { runSoak } from './soak.ts';
+import { canaryUID, isCanaryDone, type Progress, type RolloutState } from './state.ts';
+
+/** Takes the rollout through the stages of its plan, as far as it can go now. */
+export function advanceStages(before: RolloutState, groups: readonly Group[], context: PlanContext): Progress {
+  // The plan may have been shortened under the rollout.
+  let rollout = { ...before, batch: Math.min(before.batch, lastBatch(context.strategy)) };
+  if (context.paused) return { rollout: { ...rollout, gateSince: undefined } };
+  for (;;) {
+    const progress = runStage(rollout, groups, context);
+    const { stage, batch, gatesAgreed } = progress.rollout;
+    if (stage === rollout.stage && batch === rollout.batch && gatesAgreed === rollout.gatesAgreed) return progress;
+    rollout = progress.rollout;
+  }
+}
+
+function runStage(rollout: RolloutState, groups: readonly Group[], context: PlanContext): Progress {
+  const { strategy } = context;
+  const isLast = rollout.batch === lastBatch(strategy);
+  switch (rollout.stage) {
+    case 'Initializing':
+      return askGates('initialize-rollout', rollout, context) ?? enter(rollout, 'BeforeBatch');
+    case 'BeforeBatch':
+      if (rollout.batch > lastAllowedBatch(strategy)) return enter(rollout, 'BetweenBatches', rollout.batch - 1);
+      return askGates('pre-batch-rollout', rollout, context) ?? enter(rollout, 'Rolling');
+    case 'Rolling':
+      return isBatchDone(rollout, groups, context) ? enter(rollout, 'Soaking') : { rollout };
+    case 'Soaking':
+      return soakBatch(rollout, groups, context) ?? enter(rollout, 'AfterBatch');
+    case 'AfterBatch':
+      return askGates('post-batch-rollout', rollout, context) ?? enter(rollout, 'BetweenBatches');
+    case 'BetweenBatches':
+      if (isLast) return enter(rollout, 'Finalizing');
+      return rollout.batch < lastAllowedBatch(strategy)
+        ? enter(rollout, 'BeforeBatch', rollout.batch + 1)
+        : { rollout };
+    case 'Finalizing':
+      if (!isLast) return enter(rollout, 'BetweenBatches');
+      return askGates('finalize-rollout', rollout, context) ?? complete(rollout, groups, context);
+    case 'Complete':
+      return { rollout };
+  }
+}
+
+function enter(rollout: RolloutState, stage: RolloutState['stage'], batch = rollout.batch): Progress {
+  const fresh = { gatesPassed: 0, gatesAgreed: undefined, gateSince: undefined, soak: undefined };
+  return { rollout: { ...rollout, stage, batch, ...fresh } };
+}
+
+function isBatchDone(rollout: RolloutState, groups: readonly Group[], context: PlanContext): boolean {
+  const { batch, canary } = rollout;
+  const { strategy } = context;
+  // A canary that was down may have used the batch's only place, so the search for a Ready one may go on in the next.
+  if (canaryUID(canary) !== undefined || (groups.length === 0 && !isCanaryDone(canary))) return false;
+  // The pods that it holds back may be away for a moment, as in a drain. Their replacements must find the old revision current.
+  if (batch === lastBatch(strategy) && hasPartition(strategy)) return false;
+  // The partition may keep one group short of the batch. That group holds up no other that could go further.
+  const othersGoOn = groups.some(({ size }) => partitionQuota(strategy, size) > batchTotal(strategy, batch, size));
+  const due = othersGoOn ? quotaOf : batchTotal;
+  return groups.every(
+    ({ pods, pendingReplacements, size, onUpdate }) =>
+      pendingReplacements.length === 0 &&
+      onUpdate >= due(strategy, batch, size) &&
+      !pods.some((pod) => hasUpdate(pod, context) && isAwaited(pod, rollout, context)),
+  );
+}
+
+/** A pod that has the update holds up its batch until it is available, or is known to be down for reasons of its own. */
+function isAwaited(pod: ClassifiedPod, rollout: RolloutState, context: PlanContext): boolean {
+  const { availability, outcome, health, state } = pod;
+  if (availability === 'available') return false;
+  if (health === 'starting' || (outcome.kind === 'Undecided' && countsAsEvidence(pod, rollout))) return true;
+  if (state.kind === 'Failed' || health === 'unreachable') return false;
+  if (state.kind !== 'Confirmed') return health !== 'crashing';
+  return health === 'ready' && context.now < progressDeadlineOf(pod, context);
+}
+
+/** Returns nothing once the soak has passed. */
+function soakBatch(rollout: RolloutState, groups: readonly Group[], context: PlanContext): Progress | undefined {
+  const { soakSeconds } = batchAt(context.strategy, rollout.batch);
+  if (!soakSeconds || groups.length === 0) return undefined;
+  const pods = groups.flatMap((group) => group.pods);
+  const { soak, isOver, failure, queries, waits } = runSoak(
+    rollout.soak,
+    soakSeconds,
+    `batch ${rollout.batch}`,
+    pods,
+    context,
+  );
+  const isDecided =
+    isOver &&
+    !pods.some((pod) => hasUpdate(pod, context) && pod.outcome.kind === 'Undecided' && countsAsEvidence(pod, rollout));
+  if (isDecided && context.live) return undefined;
+  return { rollout: { ...rollout, soak, failure }, queries, waits, needsLiveList: isDecided };
+}
+
+function complete(rollout: RolloutState, groups: readonly Group[], context: PlanContext): Progress {
+  if (!isCanaryDone(rollout.canary) || !isBatchDone(rollout, groups, context)) return { rollout };
+  const last = context.strategy.canarySoakSeconds === 0 ? undefined : lastToShowFailure(groups, context);
+  if (last && context.now < last.until) {
+    const message = `pod ${last.name}, the last to be updated, is soaking until ${iso(last.until)}`;
+    return { rollout, waits: [{ reason: 'Soaking', message, until: last.until }] };
+  }
+  return context.live ? enter(rollout, 'Complete') : { rollout, needsLiveList: true };
+}
+
+/** Each moved pod gets its probes' failure window before the revision becomes current. */
+function lastToShowFailure(
+  groups: readonly Group[],
+  context: PlanContext,
+): { name: string; until: number } | undefined {
+  let last: { name: string; until: number } | undefined;
+  for (const { name, update, confirmed, baseline, ready, readyAt, failureWindowMs } of groups.flatMap(
+    ({ pods }) => pods,
+  )) {
+    if (!confirmed || !baseline || update?.attempt !== context.attempt) continue;
+    // The Ready of a pod that flaps keeps changing, and would put the end off for ever.
+    const until = Math.max(confirmed.at, ready && wasSteadilyReady(baseline) ? readyAt : 0) + failureWindowMs;
+    if (until > (last?.until ?? 0)) last = { name, until };
+  }
+  return last;
+}

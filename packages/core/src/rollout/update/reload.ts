@@ -1,0 +1,46 @@
+// The strategy of `HotUpdate` and `PostHook`: the agent does all the work, so its word ends the update. The other
+// strategies end in the same two ways.
+import { isDeepStrictEqual } from 'node:util';
+import { effectOf } from '../../effect.ts';
+import type { PodUpdate } from '../../managed-pod/record.ts';
+import type { PlanContext } from '../context/context.ts';
+import { amendRecord, atStep, type PodAction, type TargetedPod } from './action.ts';
+import { awaitedHandlers } from './lifecycle.ts';
+
+export function confirmTarget(
+  pod: TargetedPod,
+  update: PodUpdate,
+  proof: { verified: boolean; publishedAt?: number },
+  context: PlanContext,
+): PodAction {
+  const step = awaitedHandlers(pod.object, update, context.set).length > 0 ? 'Returning' : 'Done';
+  const confirmed = { at: context.now, verified: proof.verified, publishedAt: proof.publishedAt };
+  return {
+    change: amendRecord(pod, false, { confirmed, move: { ...atStep(update, step, context), restart: undefined } }),
+  };
+}
+
+export function failTarget(pod: TargetedPod, error: string, context: PlanContext): PodAction {
+  const { attempt, effectEdited, now, set } = context;
+  const { revision, effect } = pod.target;
+  const update = pod.update ?? {
+    // An effect that has been corrected since the pod was admitted is yet to be tried on it.
+    attempt: isDeepStrictEqual(effect, effectOf(set.spec.effectPolicy, pod.object.spec)) ? attempt : '',
+    effectEdited,
+    to: revision,
+    step: 'Publishing',
+    startedAt: now,
+    stepAt: now,
+    wasHealthy: false,
+    baseline: {},
+    disrupts: false,
+    restartCounts: {},
+  };
+  const event = { type: 'Warning', reason: 'TargetFailed', message: `Revision ${revision} failed: ${error}` } as const;
+  return { change: { ...amendRecord(pod, false, { error, move: atStep(update, 'Failed', context) }), event } };
+}
+
+/** The app holds old files and cannot be restarted in place. Without an update, the pod is picked again. */
+export function abandonUpdate(pod: TargetedPod): PodAction {
+  return { change: amendRecord(pod, false, { move: undefined }) };
+}

@@ -1,0 +1,112 @@
+// The strategy of `ReStart`: once the agent has published the files, the named containers are restarted in place.
+import { shortHash } from '@configmapset/api';
+import type { Container } from '@configmapset/kube';
+import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
+import { isUnfinished, type PodUpdate } from '../../managed-pod/record.ts';
+import { startedAt, statusOf } from '../../pod.ts';
+import type { PlanContext } from '../context/context.ts';
+import type { Query } from '../context/observation.ts';
+import { wholeSecond } from '../context/time.ts';
+import { respell } from '../pick/image.ts';
+import { digestOf, methodOf, restartableContainers } from '../pick/method.ts';
+import { amendRecord, type PodAction, type TargetedPod } from './action.ts';
+import { abandonUpdate, confirmTarget, failTarget } from './reload.ts';
+
+/**
+ * A container that the pod's status shows as never started may have started this long ago, on the old files. No
+ * evidence can replace the wait, since kubelet writes nothing to say that a container has still not started.
+ */
+const STATUS_LAG_MS = 3000;
+
+export function hasStartedSince(pod: ManagedPod, publishedAt: number): boolean {
+  const containers = pod.target?.effect.type === 'Recreate' ? pod.named : restartableContainers(pod);
+  return containers.every(({ name }) => (startedAt(statusOf(pod.object, name)) ?? Infinity) >= publishedAt);
+}
+
+/**
+ * Sees to it that every named container has started since the files were published. The request and its record
+ * are one write, so whichever replica goes on from here restarts nothing twice.
+ */
+export function restartContainers(pod: TargetedPod, update: PodUpdate, context: PlanContext): PodAction {
+  const { publishedAt = context.now, requested = {}, method } = update.restart ?? {};
+  const stale: Container[] = [];
+  const awaited: string[] = [];
+  let unstarted = false;
+  for (const container of restartableContainers(pod)) {
+    const status = statusOf(pod.object, container.name);
+    const started = startedAt(status);
+    if (Object.hasOwn(requested, container.name)) {
+      // Start times are whole seconds, so one in the very second of the publication could lie on either side of it.
+      const isNew = status?.containerID !== requested[container.name] && (started ?? 0) >= wholeSecond(publishedAt);
+      if (!isNew) awaited.push(container.name);
+    } else if (started === undefined) unstarted = true;
+    else if (started < publishedAt) stale.push(container);
+  }
+
+  if (awaited.length > 0) {
+    const query = method === 'ContainerRecreateRequest' ? recreateQuery(pod, requested) : undefined;
+    const result = query && context.queryResults.get(query.key);
+    if (result?.kind === 'failed') return failTarget(pod, result.message, context);
+    const detail = result?.kind === 'trouble' ? `: ${result.message}` : '';
+    return {
+      query,
+      wait: { reason: 'Restarting', message: `pod ${pod.name} is restarting ${awaited.join(' and ')}${detail}` },
+    };
+  }
+  // kubelet may serve two requests with one restart or with two, and a crash could then not be told from either.
+  if (stale.some(({ name }) => isRestartingForOtherSet(pod, name)))
+    return { wait: { reason: 'Restarting', message: `pod ${pod.name} is restarting for another ConfigMapSet` } };
+  if (stale.length > 0) return requestRestart(pod, update, stale, context);
+
+  const until = update.stepAt + STATUS_LAG_MS;
+  if (unstarted && context.now < until)
+    return { wait: { reason: 'Restarting', message: `pod ${pod.name} is starting`, until } };
+  return confirmTarget(pod, update, { verified: false, publishedAt }, context);
+}
+
+function isRestartingForOtherSet({ otherSets, object }: ManagedPod, container: string): boolean {
+  const running = statusOf(object, container)?.containerID ?? '';
+  return otherSets.some(
+    ({ update }) => update?.step === 'Restarting' && update.restart?.requested[container] === running,
+  );
+}
+
+function requestRestart(pod: TargetedPod, update: PodUpdate, containers: Container[], context: PlanContext): PodAction {
+  const method = methodOf(pod, pod.target.effect, context);
+  if (method.kind !== 'Restart') return abandonUpdate(pod);
+
+  const requested: Record<string, string> = {};
+  const restartCounts = { ...update.restartCounts };
+  const images: Record<string, string> = {};
+  // An update that was overtaken, ours or another set's, may have asked for a restart that is yet to come.
+  const updates = [update, ...pod.otherSets.map((other) => other.update).filter(isUnfinished)];
+  for (const container of containers) {
+    const status = statusOf(pod.object, container.name);
+    requested[container.name] = status?.containerID ?? '';
+    const asked = updates.map((each) => each?.restartCounts[container.name] ?? 0);
+    restartCounts[container.name] = Math.max(status?.restartCount ?? 0, ...asked) + 1;
+    const digest = method.by === 'Image' && digestOf(pod, container);
+    if (digest) images[container.name] = respell(container.image ?? '', digest, nonceOf(pod, requested));
+  }
+  const restarting: PodUpdate = {
+    ...update,
+    restartCounts,
+    restart: {
+      publishedAt: update.restart?.publishedAt ?? context.now,
+      method: method.by,
+      requested: { ...update.restart?.requested, ...requested },
+    },
+  };
+  const message = `Restarting ${Object.keys(requested).join(' and ')} for revision ${update.to} (method ${method.by})`;
+  const event = { type: 'Normal', reason: 'Restarting', message } as const;
+  return { change: { ...amendRecord(pod, true, { move: restarting }), images, event } };
+}
+
+function nonceOf({ uid, target }: TargetedPod, requested: Record<string, string>): string {
+  return shortHash([uid, target.id, ...Object.values(requested)].join('/'), 12);
+}
+
+function recreateQuery(pod: TargetedPod, requested: Record<string, string>): Query {
+  const name = `cms-${nonceOf(pod, requested)}`;
+  return { kind: 'recreate', key: `recreate/${name}`, pod: pod.object, name, containers: Object.keys(requested) };
+}
