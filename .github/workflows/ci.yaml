@@ -16,13 +16,15 @@ concurrency:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 50
     env:
       CONFIGMAPSET_CACHE: /var/cache/configmapset
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # The upgrade test builds the last release from history.
+          fetch-depth: 0
       # The oldest Node that the scripts support. They fetch the one that they run on.
       - uses: actions/setup-node@v5
         with:
@@ -35,6 +37,7 @@ jobs:
         # The end-to-end tests run a real kubelet, which needs root.
         run: |
           sudo git config --global --add safe.directory "$PWD"
+          sudo env "PATH=$PATH" "CONFIGMAPSET_CACHE=$CONFIGMAPSET_CACHE" npm run cluster -- build-release
           sudo env "PATH=$PATH" "CONFIGMAPSET_CACHE=$CONFIGMAPSET_CACHE" .ci/run
       - name: Open the cluster's logs to the runner
         if: failure()

@@ -12,12 +12,19 @@ export interface Installation {
   /** The path of the cluster's kubeconfig. */
   kubeconfig: string;
   images: ProductImages;
+  /** The chart's folder. Default: the working tree's. */
+  chart?: string;
   /** Further values, as for Helm's `--set`. */
   settings?: readonly string[];
 }
 
 /** Installs or upgrades the release, and waits until it is ready. Values of an earlier installation are dropped. */
-export async function installChart({ kubeconfig, images, settings = [] }: Installation): Promise<void> {
+export async function installChart({
+  kubeconfig,
+  images,
+  chart = chartDir,
+  settings = [],
+}: Installation): Promise<void> {
   await fetchKubernetesTools(['helm', 'kubectl']);
   const values = {
     image: { registry: images.registry },
@@ -29,12 +36,12 @@ export async function installChart({ kubeconfig, images, settings = [] }: Instal
   const options = ['--install', '--create-namespace', '--wait', '--timeout=2m', '--history-max=3', '--values=-'];
   const helm = await run(
     'helm',
-    ['upgrade', release.name, chartDir, ...target, ...options, ...settings.map((setting) => `--set=${setting}`)],
+    ['upgrade', release.name, chart, ...target, ...options, ...settings.map((setting) => `--set=${setting}`)],
     { input: JSON.stringify(values) },
   );
   if (!helm.failed) return;
   const pods = await run`kubectl ${target} get pods`;
   const logs =
     await run`kubectl ${target} logs --selector=app.kubernetes.io/instance=${release.name} --prefix --tail=15`;
-  throw new Error(`Helm could not install ${chartDir}:\n${helm.all}\n${pods.all}\n${logs.all}`);
+  throw new Error(`Helm could not install ${chart}:\n${helm.all}\n${pods.all}\n${logs.all}`);
 }

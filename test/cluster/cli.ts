@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { deploy } from './deploy.ts';
 import { runInCluster } from './enter.ts';
+import { buildLastRelease } from './last-release.ts';
 import { cacheDir } from './layout.ts';
 import { startCluster, stopCluster } from './lifecycle.ts';
 import { exitWith, report } from './progress.ts';
@@ -31,6 +32,11 @@ program
   .description('build the images again and upgrade the chart')
   .option('--set <key=value...>', 'values for the chart, until the next deploy')
   .action((options: { set?: string[] }) => deploy(options.set));
+
+program
+  .command('build-release')
+  .description('build the last release for the upgrade test, which cannot download packages from inside the cluster')
+  .action(async () => report(`The last release is in ${await buildLastRelease()}.`));
 
 program
   .command('run')
