@@ -16,6 +16,8 @@ export interface GateCall {
 export interface Gatekeeper {
   readonly calls: readonly GateCall[];
   url(name: string): string;
+  /** The same as the `httpGet` of a probe or a hook. */
+  httpGet(name: string): { host: string; port: number; path: string };
   /** A redirect leads to the gate `elsewhere`. */
   answer(name: string, status: number | 'never'): void;
   /** Waits until the gate has been called that often. */
@@ -44,6 +46,7 @@ export async function startGatekeeper(onTestFinished: TestContext['onTestFinishe
   return {
     calls,
     url,
+    httpGet: (name) => ({ host: nodeIp, port, path: `/${name}` }),
     answer: (name, status) => void answers.set(name, status),
     asked: (name, times = 1) => eventually(() => calls.filter((call) => call.name === name).length >= times),
     check: (name) => ({ command: ['sh', '-c', `until wget -q -O /dev/null ${url(name)}; do sleep 0.3; done`] }),

@@ -1,7 +1,9 @@
 import { type KubeClient, type Pod, resources } from '@configmapset/kube';
-import { release } from '../cluster/index.ts';
+import { eventually, release } from '../cluster/index.ts';
 import { isReady } from './pods.ts';
+import { kubectl } from './programs.ts';
 import { httpGet } from './requests.ts';
+import { versionedSet } from './versioned-apps.ts';
 
 export const METRICS_PORT = 8080;
 
@@ -14,6 +16,22 @@ export async function controllerPods(client: KubeClient): Promise<Pod[]> {
 /** The leader's identity, which is its pod's name, `_` and a suffix. Empty while nobody leads. */
 export async function leaseHolder(client: KubeClient): Promise<string> {
   return (await client.get(resources.leases, release))?.spec?.holderIdentity ?? '';
+}
+
+/** Waits until admission works, since the webhook's Service lags behind its pods. */
+export async function webhookAnswers(): Promise<void> {
+  const args = [`--namespace=${release.namespace}`, 'create', '--dry-run=server', '--filename=-'];
+  await eventually(() => kubectl(args, { input: JSON.stringify(versionedSet('v1')) }));
+}
+
+/** Waits until the controller has exactly that many replicas, and they answer. */
+export async function scaleController(client: KubeClient, replicas: number): Promise<void> {
+  await kubectl([`--namespace=${release.namespace}`, 'scale', `deployment/${release.name}`, `--replicas=${replicas}`]);
+  await eventually(async () => {
+    const pods = await controllerPods(client);
+    return pods.length === replicas && pods.every(isReady);
+  });
+  if (replicas > 0) await webhookAnswers();
 }
 
 /** The image that the installed chart injects. */

@@ -3,7 +3,7 @@ import { type ConfigMapSet, podKeys, STATE_LABEL } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
 import { decodeTarget, type Target } from '@configmapset/protocol';
 import type { TestNamespace } from './namespace.ts';
-import { conditionOf } from './sets.ts';
+import { conditionOf, configMapSets } from './sets.ts';
 
 export function targetOf({ metadata }: Pod, set = 'app'): Target | undefined {
   const json = metadata.annotations?.[podKeys(set).target];
@@ -40,4 +40,11 @@ export function failedSet(ns: TestNamespace, available: number, name = 'app'): P
     name,
     ({ status }) => status?.rollingState === 'rolloutFailed' && status.availableReplicas === available,
   );
+}
+
+/** Makes an edit that moves no pod, and waits for status to speak of it. By then the leader has planned for the set. */
+export async function reconciledSet(ns: TestNamespace, name = 'app'): Promise<ConfigMapSet> {
+  const { spec } = await ns.get(configMapSets, name);
+  await ns.patch(configMapSets, name, { spec: { revisionHistoryLimit: (spec.revisionHistoryLimit ?? 5) + 1 } });
+  return ns.setWhere(name, () => true);
 }

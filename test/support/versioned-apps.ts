@@ -1,9 +1,10 @@
 // Small web apps whose whole config is the name of a version, which they answer with. One that starts with
 // `fatal` ends them.
-import type { KubeObject } from '@configmapset/kube';
+import type { KubeObject, Pod } from '@configmapset/kube';
 import { baseImages } from '../cluster/index.ts';
 import { servingHttp, type WorkloadOptions } from './manifests.ts';
 import type { TestNamespace } from './namespace.ts';
+import { readFile } from './pods.ts';
 import { httpGet } from './requests.ts';
 import { configMapSet } from './sets.ts';
 
@@ -75,6 +76,46 @@ printf 'Content-Type: text/plain\\r\\n\\r\\nreloaded'
 END
 chmod +x /www/cgi-bin/reload`;
   return webApp(prepare, '/www', options);
+}
+
+/**
+ * Loads its config at its start and on `reloadHook`, and notes each load in its journal. These versions are bad:
+ *
+ * - `rejected` is refused, and `fatal…` ends the app at its start.
+ * - `mute` leaves it running but not Ready, and so does `picky` in a pod that has the file `/journal/affected`.
+ * - `short-lived` ends it 12 s after each load, and `doomed` whenever the pod has the file `/journal/affected`.
+ */
+export function journalingApp(options: WorkloadOptions = {}): WorkloadOptions {
+  const prepare = `trap "exit 1" USR1
+mkdir -p /www/cgi-bin
+cat > /load <<'END'
+version=$(cat /conf/index.html)
+echo "$1 $version" >> /journal/log
+case $version in
+  rejected | fatal*) exit 1 ;;
+  mute) exec rm -f /www/index.html ;;
+  picky) [ -e /journal/affected ] && exec rm -f /www/index.html ;;
+  short-lived) (sleep 12; kill -USR1 1) >/dev/null 2>&1 & ;;
+  doomed) (sleep 2; until [ -e /journal/affected ]; do sleep 1; done; kill -USR1 1) >/dev/null 2>&1 & ;;
+esac
+printf %s "$version" > /www/next; mv /www/next /www/index.html
+END
+cat > /www/cgi-bin/reload <<'END'
+#!/bin/sh
+if sh /load reload; then printf 'Status: 200 OK\\r\\n\\r\\n'; else printf 'Status: 400 Bad Request\\r\\n\\r\\n'; fi
+END
+chmod +x /www/cgi-bin/reload
+sh /load start || exit 1`;
+  return webApp(prepare, '/www', {
+    ...options,
+    container: { volumeMounts: [{ name: 'journal', mountPath: '/journal' }], ...options.container },
+    spec: { volumes: [{ name: 'journal', emptyDir: {} }], ...options.spec },
+  });
+}
+
+/** The loads of a `journalingApp`, as `start VERSION` and `reload VERSION`. They outlive the container. */
+export async function journalOf(pod: Pod): Promise<string[]> {
+  return (await readFile(pod, '/journal/log')).trimEnd().split('\n');
 }
 
 /** An init container reads the config, and the app serves what it left. Name the container `render` in the set. */

@@ -20,19 +20,13 @@ import {
   readFile,
   test,
 } from '../../support/index.ts';
-import { controllerPods } from '../../support/installation.ts';
+import { controllerPods, webhookAnswers } from '../../support/installation.ts';
 import { versionedSet } from '../../support/versioned-apps.ts';
 
 const inRelease = `--namespace=${release.namespace}`;
 const setAt = (serial) => setOf(versionOf({ quality: 'good', effect: 'PostHook', partition: 0 }, serial), 1);
 const journalOf = async (pod) => (await readFile(pod, '/journal/log')).trimEnd().split('\n');
 const scale = (replicas) => kubectl([inRelease, 'scale', `deployment/${release.name}`, `--replicas=${replicas}`]);
-
-/** A Service lags behind its pods. */
-function webhookAnswers() {
-  const input = JSON.stringify(versionedSet('v1'));
-  return eventually(() => kubectl([inRelease, 'create', '--dry-run=server', '--filename=-'], { input }));
-}
 
 let values;
 async function install(chart, ...more) {
