@@ -405,6 +405,34 @@ importers:
         specifier: 'catalog:'
         version: 5.0.1
 
+  apps/simulator:
+    dependencies:
+      '@configmapset/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@configmapset/controller':
+        specifier: workspace:*
+        version: link:../controller
+      '@configmapset/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@configmapset/kube':
+        specifier: workspace:*
+        version: link:../../packages/kube
+      '@configmapset/protocol':
+        specifier: workspace:*
+        version: link:../../packages/protocol
+      rfc6902:
+        specifier: 'catalog:'
+        version: 5.4.0
+    devDependencies:
+      '@types/node':
+        specifier: 'catalog:'
+        version: 24.19.5
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+
   packages/api:
     dependencies:
       '@configmapset/kube':

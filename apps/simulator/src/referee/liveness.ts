@@ -1,0 +1,73 @@
+import { isConditionTrue, STATE_LABEL } from '@configmapset/api';
+import type { Cluster } from '../model/cluster.ts';
+import type { SimulatedPod } from '../model/pod.ts';
+import { isGood, qualityOf } from '../model/revisions.ts';
+import type { SimulatedSet } from '../model/set.ts';
+
+// Where a rollout must come to rest once the faults have stopped.
+
+/** The set's revision is current, and every pod serves on it. */
+export function hasConverged(cluster: Cluster, set: SimulatedSet): boolean {
+  const { status } = set.object;
+  if (status?.currentRevision !== set.revision || !isObserved(cluster, set)) return false;
+  return (
+    isConditionTrue(status, 'Ready') &&
+    cluster.pods.values().every((pod) => servesOn(cluster, pod, set, [set.revision]))
+  );
+}
+
+/** A good revision has gone as far as the user lets it, or a bad one has been taken back. */
+export function isAtRest(cluster: Cluster, set: SimulatedSet): boolean {
+  if (!isObserved(cluster, set)) return false;
+  const { revision, object } = set;
+  const { status = {}, spec } = object;
+  const { currentRevision = '', rollout } = status;
+  const { paused, failurePolicy, partition, rolloutPlan } = spec.updateStrategy;
+  const pods = [...cluster.pods.values()];
+  const targetOf = (pod: SimulatedPod): string | undefined => pod.mountOf(set.name).target?.revision;
+  // Pods that another set keeps down use up the budget, and prove nothing.
+  if (cluster.sets.some((other) => other !== set && pods.some((pod) => isHarmed(pod, other)))) return true;
+
+  if (rollout?.failure) {
+    if (failurePolicy === 'Pause') return true;
+    if (!isGood(currentRevision))
+      return pods.every((pod) => targetOf(pod) === currentRevision) || pods.some((pod) => isHarmed(pod, set));
+    return pods.every((pod) => servesOn(cluster, pod, set, [currentRevision]));
+  }
+  if (paused) return pods.every((pod) => !pod.mountOf(set.name).target?.hold || isHarmed(pod, set));
+  if (isConditionTrue(status, 'Ready') && pods.every((pod) => servesOn(cluster, pod, set, [revision, currentRevision])))
+    return pods.every((pod) => !isHarmed(pod, set)) || !mustBeTakenBack(cluster, set);
+  if (!pods.some((pod) => isHarmed(pod, set))) return false;
+  if (!isGood(revision)) return !mustBeTakenBack(cluster, set);
+  // The user keeps pods on a bad current revision.
+  return !isGood(currentRevision) && (partition !== 0 || rolloutPlan !== undefined);
+}
+
+/** The update has harmed pods that were well, and there is a good revision to return to. */
+function mustBeTakenBack(cluster: Cluster, set: SimulatedSet): boolean {
+  const { revision, history, object } = set;
+  if (isGood(revision) || cluster.sets.length > 1 || !history.every((each) => each === revision || isGood(each)))
+    return false;
+  const pods = [...cluster.pods.values()];
+  const wasWell = (pod: SimulatedPod): boolean =>
+    pod.incidents.all.length === 0 && pod.mountOf(set.name).achieved.size > 1;
+  if (object.status?.currentRevision !== revision) return pods.some((pod) => wasWell(pod) && isHarmed(pod, set));
+  // Once it is current, only the bake can fail it, and only for crashing most pods.
+  const crashesAll = ['crashing', 'crashingLate'].includes(qualityOf(revision));
+  return crashesAll && history.length > 1 && object.spec.updateStrategy.bakeSeconds > 0 && pods.every(wasWell);
+}
+
+function isHarmed(pod: SimulatedPod, set: SimulatedSet): boolean {
+  const { crashesAt, unreadyAt, agent } = pod.mountOf(set.name);
+  return crashesAt < Infinity || unreadyAt < Infinity || agent.phase === 'Failed';
+}
+
+function isObserved(cluster: Cluster, { object }: SimulatedSet): boolean {
+  return object.status?.observedGeneration === object.metadata.generation && cluster.pods.size === cluster.expectedPods;
+}
+
+function servesOn({ now }: Cluster, pod: SimulatedPod, set: SimulatedSet, revisions: readonly string[]): boolean {
+  const { loaded = '', target } = pod.mountOf(set.name);
+  const isNormal = pod.object.metadata.labels?.[STATE_LABEL] === 'Normal';
+  return revisions.includes(loaded) && loaded === target?.revision && isNormal && pod.serves(now);
+}

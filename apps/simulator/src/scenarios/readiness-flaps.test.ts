@@ -1,0 +1,50 @@
+import { describe, expect, test } from 'vitest';
+import { configOf, moved, RESTART, Scenario, V2 } from './scenario.ts';
+
+/** The pods, of which all that are not on the update have just been reported unready, though they run. */
+function afterKubeletRestart({ pods, now }) {
+  const conditions = [{ type: 'Ready', status: 'False', lastTransitionTime: new Date(now).toISOString() }];
+  return pods.map((pod) => {
+    const { object } = pod;
+    if (configOf(pod).target.revision === V2) return object;
+    const containerStatuses = object.status.containerStatuses.map((status) => ({ ...status, ready: false }));
+    return { ...object, status: { ...object.status, conditions, containerStatuses } };
+  });
+}
+
+async function changed(updateStrategy) {
+  const scenario = await Scenario.start({ effectPolicy: RESTART, updateStrategy });
+  // Younger pods would be taken for ones that are starting.
+  await scenario.run(60);
+  scenario.set.apply({ revision: V2 });
+  return scenario;
+}
+
+describe('pods that have only just turned unready', () => {
+  test('are moved within maxUnavailable, and are drained first', async () => {
+    const scenario = await changed({ canarySoakSeconds: 0 });
+    const { writes } = scenario.plan({ objects: afterKubeletRestart(scenario) });
+
+    expect(writes.length).toBeLessThanOrEqual(1);
+    expect(writes.filter(({ change }) => !change.target.hold || change.target.revision === V2)).toEqual([]);
+  });
+
+  test('wait for the canary, even once they have stayed so', async () => {
+    const scenario = await changed({ canarySoakSeconds: 60, maxUnavailable: 4 });
+    await scenario.untilReason('Soaking');
+    const objects = afterKubeletRestart(scenario);
+
+    expect(moved(scenario.plan({ objects }))).toEqual([]);
+    expect(moved(scenario.plan({ objects, now: scenario.now + 40_000 }))).toEqual([]);
+  });
+
+  test("supply a canary only when they have stayed so for their probes' window, and then one", async () => {
+    const scenario = await changed({ canarySoakSeconds: 60 });
+    const objects = afterKubeletRestart(scenario);
+    const plan = scenario.plan({ objects });
+
+    expect(moved(plan)).toEqual([]);
+    expect(plan.requeueAt - scenario.now).toBeLessThanOrEqual(6000);
+    expect(moved(scenario.plan({ objects, now: plan.requeueAt }))).toHaveLength(1);
+  });
+});
