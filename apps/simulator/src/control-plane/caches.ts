@@ -1,10 +1,12 @@
+import { createSecretKey } from 'node:crypto';
 import type { ConfigMapSet } from '@configmapset/api';
 import type { Ports } from '@configmapset/controller/reconciler';
 import { managedPodOf, trimNode, trimPod, type ManagedPod } from '@configmapset/core/rollout';
 import type { Node, Pod, PodDisruptionBudget } from '@configmapset/kube';
 import type { Cluster } from '../model/cluster.ts';
 
-export const KEY = Buffer.from('simulation');
+/** `createHmac` takes a KeyObject as it takes bytes, and several times as fast. */
+export const KEY = createSecretKey(Buffer.from('simulation')) as unknown as Uint8Array;
 
 interface CachedPod {
   stored: Pod;

@@ -27,6 +27,8 @@ export function isAtRest(cluster: Cluster, set: SimulatedSet): boolean {
   const targetOf = (pod: SimulatedPod): string | undefined => pod.mountOf(set.name).target?.revision;
   // Pods that another set keeps down use up the budget, and prove nothing.
   if (cluster.sets.some((other) => other !== set && pods.some((pod) => isHarmed(pod, other)))) return true;
+  // An agent does not try a failed target again, so a pod that hung during its hook waits for the user's retry.
+  if (isConditionTrue(status, 'Stalled') && pods.some((pod) => hasFailedByHanging(pod, set))) return true;
 
   if (rollout?.failure) {
     if (failurePolicy === 'Pause') return true;
@@ -60,6 +62,10 @@ function mustBeTakenBack(cluster: Cluster, set: SimulatedSet): boolean {
 function isHarmed(pod: SimulatedPod, set: SimulatedSet): boolean {
   const { crashesAt, unreadyAt, agent } = pod.mountOf(set.name);
   return crashesAt < Infinity || unreadyAt < Infinity || agent.phase === 'Failed';
+}
+
+function hasFailedByHanging(pod: SimulatedPod, set: SimulatedSet): boolean {
+  return pod.mountOf(set.name).agent.phase === 'Failed' && pod.incidents.all.some(({ kind }) => kind === 'hang');
 }
 
 function isObserved(cluster: Cluster, { object }: SimulatedSet): boolean {
