@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { ConfigMapSet } from '@configmapset/api';
 import { sourcesOf, type Content, type Source } from '@configmapset/core/content';
 import { keyOf, resources, type CallOptions } from '@configmapset/kube';
@@ -8,6 +9,8 @@ export type SourceVersions = Record<string, string>;
 
 export interface ReadContent extends Content {
   versions: SourceVersions;
+  /** A hash of the data of each source that exists, by the keys of `versions`. */
+  digests: ReadonlyMap<string, string>;
 }
 
 /** Reads the set's sources from the API server, and renders its files. The sources' content is not kept. */
@@ -31,7 +34,27 @@ export async function readContent(set: ConfigMapSet, context: Context, options?:
     spec: set.spec,
     sources,
   });
-  return { ...content, versions };
+  const digests = new Map([...sources].map(([key, source]) => [key, digestOf(source)]));
+  return { ...content, versions, digests };
+}
+
+/** Whether any of the sources with these keys now holds other data than `content` was rendered from. */
+export async function hasNewData(
+  set: ConfigMapSet,
+  keys: readonly string[],
+  content: ReadContent,
+  { client, settings }: Context,
+): Promise<boolean> {
+  for (const ref of sourcesOf(set, settings.namespace).filter((each) => keys.includes(keyOf(each)))) {
+    const source = await client.get(resources.configMaps, ref);
+    if ((source && digestOf(source)) !== content.digests.get(keyOf(ref))) return true;
+  }
+  return false;
+}
+
+/** The API server sorts the keys of a map, so equal data gives equal text. */
+function digestOf({ data = {}, binaryData = {} }: Source): string {
+  return hash('sha256', JSON.stringify([data, binaryData]));
 }
 
 export function cachedVersions(set: ConfigMapSet, { caches, settings }: Context): SourceVersions {

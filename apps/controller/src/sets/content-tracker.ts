@@ -1,15 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ConfigMapSet, ConfigMapSetSpec } from '@configmapset/api';
-import { hasSameContent } from '@configmapset/core/content';
+import { findCondition, RETRY_ANNOTATION, type ConfigMapSet, type ConfigMapSetSpec } from '@configmapset/api';
+import {
+  hasSameContent,
+  nextReadAt,
+  NO_CHANGES,
+  recordRead,
+  recordSourceEdit,
+  recordSpecChange,
+} from '@configmapset/core/content';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { cachedVersions, readContent, type ReadContent } from '../content/read.ts';
+import { cachedVersions, readContent, type ReadContent, type SourceVersions } from '../content/read.ts';
 import type { Context } from '../context.ts';
 import { BackgroundTask } from './background-task.ts';
+import { SourceComparison } from './source-comparison.ts';
 import type { Requeue } from './requeue.ts';
 
-/** Edits of sources are merged until this long has passed without one, but no longer than the limit. */
-const QUIET_MS = 1000;
-const MERGE_LIMIT_MS = 10_000;
 /** For content whose check ran out of time. */
 const RETRY_MS = 60_000;
 /** The renderer's backlog is left to admission, where somebody is waiting. */
@@ -17,9 +22,17 @@ const READS_PER_NAMESPACE = 2;
 
 const turns = new Map<string, LimitFunction>();
 
+export interface TrackedContent extends ReadContent {
+  /** A source holds newer data, which will roll out once it has been read. */
+  pending: boolean;
+}
+
 interface Rendered {
   spec: ConfigMapSetSpec;
+  /** The content is given out under this version of the spec, and no other. */
+  specVersion: string;
   content: ReadContent;
+  comparison: SourceComparison;
   until: number;
 }
 
@@ -29,7 +42,8 @@ export class ContentTracker {
   readonly #requeue: Requeue;
   readonly #reading: BackgroundTask<Rendered>;
   #rendered: Rendered | undefined;
-  #merging: { inputs: unknown; firstAt: number; lastAt: number } | undefined;
+  #seen: { specVersion: string; versions: SourceVersions } | undefined;
+  #changes = NO_CHANGES;
 
   constructor(context: Context, requeue: Requeue) {
     this.#context = context;
@@ -38,49 +52,86 @@ export class ContentTracker {
   }
 
   /**
-   * While new content is being merged or rendered, this is the content from before, or nothing if the spec no longer
-   * asks for that. The set is woken when there is more to say. A failed read is thrown by the next call.
+   * While edits of sources wait to be read, this is the content from before. After a change of the spec or a retry it is
+   * nothing until the sources have been quiet: the change may be meant for an edit that comes with it, and would send
+   * the content from before to more pods, even if that has failed. The set is woken when there is more to say. A failed
+   * read is thrown by the next call.
    */
-  contentOf(set: ConfigMapSet): ReadContent | undefined {
+  contentOf(set: ConfigMapSet): TrackedContent | undefined {
     this.#rendered = this.#reading.take() ?? this.#rendered;
     const versions = cachedVersions(set, this.#context);
-    const known = this.#knownFor(set.spec);
-    const validMs = (this.#rendered?.until ?? 0) - performance.now();
-    if (known && validMs > 0 && isDeepStrictEqual(known.versions, versions)) {
-      if (known.transient) this.#requeue.after(validMs);
-    } else if (!this.#reading.isUnderWay) {
-      const waitMs = this.#timeToMerge(set, versions);
-      if (waitMs > 0) this.#requeue.after(waitMs);
-      else this.#reading.start(this.#read(set));
-    }
-    return known;
+    this.#recordChanges(set, versions);
+    if (!this.#reading.isUnderWay) this.#refreshWhenDue(set, versions);
+
+    if (this.#rendered?.specVersion !== specVersionOf(set)) return undefined;
+    const { content, comparison } = this.#rendered;
+    // A pinned set stores new content, but does not roll it out.
+    return { ...content, pending: !set.spec.targetRevisionName && comparison.differs(set, versions) };
   }
 
-  /** A new alias is meant for the content that comes with it, so it waits for that as an edit does. */
-  #knownFor(spec: ConfigMapSetSpec): ReadContent | undefined {
+  #recordChanges(set: ConfigMapSet, versions: SourceVersions): void {
+    const specVersion = specVersionOf(set);
+    const seen = this.#seen ?? {
+      specVersion: specVersionOf(set, set.status?.observedGeneration),
+      versions: set.status?.observedSources ?? {},
+    };
+    this.#seen = { specVersion, versions };
+    // With no sources there is nothing to merge, and pods under admission wait for a first revision.
+    if (Object.keys(versions).length === 0 || !set.status?.updateRevision) {
+      this.#changes = NO_CHANGES;
+      return;
+    }
+    const now = performance.now();
+    if (specVersion !== seen.specVersion) this.#changes = recordSpecChange(this.#changes, now);
+    if (!isDeepStrictEqual(versions, seen.versions)) this.#changes = recordSourceEdit(this.#changes, now);
+  }
+
+  #refreshWhenDue(set: ConfigMapSet, versions: SourceVersions): void {
     const rendered = this.#rendered;
-    if (!rendered || rendered.spec.customVersion !== spec.customVersion) return undefined;
-    if (!hasSameContent(rendered.spec, spec)) return undefined;
-    rendered.spec = spec;
-    return rendered.content;
+    const now = performance.now();
+    const specChanged = rendered?.specVersion !== specVersionOf(set);
+    const isUpToDate =
+      rendered !== undefined &&
+      now < rendered.until &&
+      isDeepStrictEqual(rendered.content.versions, versions) &&
+      (!specChanged || hasSameContent(rendered.spec, set.spec));
+
+    if (specChanged || !isUpToDate) {
+      const rolloutInProgress = rendered !== undefined && isRollingOut(set, rendered.content);
+      const waitMs = nextReadAt(this.#changes, { specChanged, rolloutInProgress }) - now;
+      if (waitMs > 0) return this.#requeue.after(waitMs);
+    }
+    this.#changes = recordRead(this.#changes);
+    if (!isUpToDate) return this.#reading.start(this.#read(set));
+    this.#rendered = { ...rendered, spec: set.spec, specVersion: specVersionOf(set) };
+    if (rendered.content.transient) this.#requeue.after(rendered.until - now);
   }
 
   async #read(set: ConfigMapSet): Promise<Rendered> {
-    this.#merging = undefined;
     const content = await inTurn(set.metadata.namespace, () => readContent(set, this.#context));
-    return { spec: set.spec, content, until: content.transient ? performance.now() + RETRY_MS : Infinity };
+    return {
+      spec: set.spec,
+      specVersion: specVersionOf(set),
+      content,
+      comparison: new SourceComparison(content, this.#context, this.#requeue),
+      until: content.transient ? performance.now() + RETRY_MS : Infinity,
+    };
   }
+}
 
-  #timeToMerge({ metadata, status }: ConfigMapSet, versions: object): number {
-    const inputs = [metadata.generation, versions];
-    const isNews = !isDeepStrictEqual(inputs, [status?.observedGeneration, status?.observedSources]);
-    if (!isNews || !status?.updateRevision || Object.keys(versions).length === 0) return 0;
-    const now = performance.now();
-    if (!this.#merging || !isDeepStrictEqual(this.#merging.inputs, inputs)) {
-      this.#merging = { inputs, firstAt: this.#merging?.firstAt ?? now, lastAt: now };
-    }
-    return Math.min(this.#merging.lastAt + QUIET_MS, this.#merging.firstAt + MERGE_LIMIT_MS) - now;
-  }
+/** The retry annotation counts as part of the spec: like a new effect, it starts a failed revision again. */
+function specVersionOf({ metadata }: ConfigMapSet, generation = metadata.generation): string {
+  return `${generation}/${metadata.annotations?.[RETRY_ANNOTATION] ?? ''}`;
+}
+
+/** False for a rollout that has failed, or is stalled, paused or resting at a partition. */
+function isRollingOut({ status }: ConfigMapSet, content: ReadContent): boolean {
+  // Status does not show this content yet, so its rollout is about to start.
+  if (!isDeepStrictEqual(status?.observedSources ?? {}, content.versions)) return true;
+  const reconciling = findCondition(status, 'Reconciling');
+  // With SourceChanged the set waits for the next read, so that read must not wait for the set.
+  if (reconciling?.status !== 'True' || reconciling.reason === 'SourceChanged') return false;
+  return status?.rollout?.stage !== 'Complete' && !status?.rollout?.failure;
 }
 
 async function inTurn<T>(namespace: string, read: () => Promise<T>): Promise<T> {

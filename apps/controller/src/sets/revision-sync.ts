@@ -47,6 +47,7 @@ export class RevisionSync implements RevisionSource {
       problem,
       history: this.#history.list(set).map(({ id }) => id),
       sourceVersions: content.versions,
+      contentPending: content.pending,
       truncateHistory: (stored) => this.#truncateHistory(stored, content),
     });
 
