@@ -1,23 +1,30 @@
 import { failure, mockApi } from '@configmapset/kube/testing';
 import { expect, test, vi } from 'vitest';
 import { PodWriter } from './pod-writer.ts';
+import { systemClock } from './ports.ts';
 
 const set = { metadata: { name: 'web' } };
-const pod = { metadata: { namespace: 'shop', name: 'web-0', uid: 'u0', resourceVersion: '7' } };
-const member = { pod, uid: 'u0', ready: true, keys: { target: 'target', record: 'record' } };
+const object = { metadata: { namespace: 'shop', name: 'web-0', uid: 'u0', resourceVersion: '7' } };
+const pod = { object, uid: 'u0', ready: true, keys: { target: 'target', record: 'record' } };
 const target = { id: 't', revision: '0123456789abcdef', effect: { type: 'ReStart' }, hold: true };
-const hold = { writes: [{ member, change: { target, record: {}, disrupts: true } }], evictions: [] };
-const evict = (fields) => ({ writes: [], evictions: [{ ...member, ...fields }] });
+const hold = { writes: [{ pod, change: { target, record: {}, disrupts: true } }], evictions: [] };
+const evict = (overridesBudget) => ({ writes: [], evictions: [{ pod, overridesBudget }] });
 
 const causes = [{ reason: 'DisruptionBudget', message: 'careful needs 2 pods' }];
 const budgetIsSpent = () => failure(429, 'TooManyRequests', { details: { causes } });
 
 /** `answers` are by method. Any other request succeeds. */
 async function writerWith(answers) {
-  const { client, requests } = await mockApi(({ method }) => answers[method]?.() ?? Response.json(pod));
+  const { client, requests } = await mockApi(({ method }) => answers[method]?.() ?? Response.json(object));
   const [record, after] = [vi.fn(), vi.fn()];
-  const context = { client, caches: { pods: { record } }, key: { value: new Uint8Array(32) } };
-  const writer = new PodWriter(context, { now: vi.fn(), after });
+  const ports = {
+    clock: systemClock,
+    requeue: { now: vi.fn(), after },
+    client,
+    caches: { pods: { record } },
+    key: { value: new Uint8Array(32) },
+  };
+  const writer = new PodWriter(ports);
   return { writer, requests, record, after, methods: () => requests.map(({ method }) => method) };
 }
 
@@ -59,19 +66,16 @@ test('a pod that has changed meanwhile is read again, and a policy’s refusal s
   expect(writer.problem).toEqual({ reason: 'PodWriteRefused', message: expect.stringContaining('images are frozen') });
 });
 
-test('a write whose outcome is unknown fails the pass', async () => {
+test('a write whose outcome is unknown fails the reconcile', async () => {
   const { writer } = await writerWith({ PATCH: () => failure(500, 'etcd is away') });
 
   await expect(writer.apply(set, hold)).rejects.toThrow('etcd is away');
 });
 
-test.for([
-  ['that serves', { ready: true }],
-  ['that we have drained ourselves', { ready: false, move: { wasHealthy: true } }],
-])('a budget protects a pod %s', async ([, fields]) => {
+test('a budget protects a pod unless the plan overrides it', async () => {
   const { writer, methods } = await writerWith({ POST: budgetIsSpent });
 
-  await writer.apply(set, evict(fields));
+  await writer.apply(set, evict(false));
 
   expect(methods()).toEqual(['POST']);
 });
@@ -79,7 +83,7 @@ test.for([
 test('a pod that was down already is deleted despite its budget, unless it has changed since', async () => {
   const { writer, requests } = await writerWith({ POST: budgetIsSpent });
 
-  await writer.apply(set, evict({ ready: false, move: { wasHealthy: false } }));
+  await writer.apply(set, evict(true));
 
   expect(requests[1]).toMatchObject({ method: 'DELETE', body: { preconditions: { uid: 'u0', resourceVersion: '7' } } });
 });

@@ -2,6 +2,7 @@ import { failure, mockApi } from '@configmapset/kube/testing';
 import { Informer, resources } from '@configmapset/kube';
 import { expect, test, vi } from 'vitest';
 import { LiveReads } from '../cluster/live-reads.ts';
+import { systemClock } from './ports.ts';
 import { Reconciler } from './reconciler.ts';
 
 const metadata = { namespace: 'shop', name: 'web', uid: 'set', resourceVersion: '1' };
@@ -10,17 +11,19 @@ const noPods = () => Response.json({ metadata: { resourceVersion: '9' }, items: 
 
 async function reconcilerOn(answer, lagMs = () => 0) {
   const { client, requests } = await mockApi(answer);
-  const [record, after, now] = [vi.fn(), vi.fn(), vi.fn()];
-  const context = {
+  const [record, now] = [vi.fn(), vi.fn()];
+  const ports = {
+    clock: systemClock,
+    requeue: { now, after: vi.fn(), lagMs },
     client,
     caches: { sets: { record } },
     livePods: new LiveReads(new Informer(client, resources.pods)),
   };
-  const reconciler = new Reconciler(set, context, { after, now, lagMs });
-  // The first pass only starts to catch up, and the set is woken when that is done.
+  const reconciler = new Reconciler(set, ports);
+  // The first reconcile only starts a list, and the set is requeued when that is done.
   await reconciler.reconcile(set);
   await vi.waitFor(() => expect(now).toHaveBeenCalled(), { timeout: 4000 });
-  return { reconciler, requests, record, after };
+  return { reconciler, requests, record };
 }
 
 test('a new leader reads the set and its pods live before it writes anything', async () => {
@@ -44,14 +47,14 @@ test('a set with no revision yet does not wait out a backlog for its list', asyn
 });
 
 test('after a server error, no number of events brings the next try before Retry-After', async () => {
-  const { reconciler, requests, after } = await reconcilerOn(({ method, path }) => {
+  const { reconciler, requests } = await reconcilerOn(({ method, path }) => {
     if (method === 'PATCH') return failure(503, 'ServiceUnavailable', { details: { retryAfterSeconds: 3600 } });
     return path.endsWith('/pods') ? noPods() : Response.json(set);
   });
   await expect(reconciler.reconcile(set)).rejects.toMatchObject({ code: 503 });
   const sent = requests.length;
 
-  for (let event = 0; event < 100; event++) await reconciler.reconcile(set);
+  for (let event = 0; event < 100; event++)
+    expect((await reconciler.reconcile(set)).requeueAfterMs).toBeGreaterThan(3_000_000);
   expect(requests).toHaveLength(sent);
-  expect(after.mock.lastCall[0]).toBeGreaterThan(3_000_000);
 });

@@ -44,12 +44,12 @@ test('pruning takes the oldest unused revisions, and no more than the limit asks
 });
 
 test('revisions that pods have yet to load come first, and finished pods need none', () => {
-  const member = (revision, confirmed, pod = {}) => ({ pod, agents: {}, target: { revision }, confirmed });
+  const podOn = (revision, confirmed, object = {}) => ({ object, agents: {}, target: { revision }, confirmed });
   const pods = [
-    member('a', {}),
-    member('b', undefined),
-    member('c', {}, { spec: { restartPolicy: 'OnFailure' } }),
-    member('d', undefined, { status: { phase: 'Succeeded' } }),
+    podOn('a', {}),
+    podOn('b', undefined),
+    podOn('c', {}, { spec: { restartPolicy: 'OnFailure' } }),
+    podOn('d', undefined, { status: { phase: 'Succeeded' } }),
   ];
 
   expect(revisionsOfPods(pods)).toEqual(['b', 'c', 'a']);
