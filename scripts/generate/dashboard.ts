@@ -75,7 +75,7 @@ const ROWS: Record<string, Panel[][]> = {
       }),
     ],
     [
-      graph('Questions to agents', "The route log means that the network forbids a call to the pod's IP.", 'ops', {
+      graph('Queries to agents', "The route log means that the network forbids a call to the pod's IP.", 'ops', {
         '{{route}} {{outcome}}': rate('agent_queries_total', 'route, outcome'),
         nudges: rate('nudges_total'),
       }),
@@ -107,11 +107,11 @@ const ROWS: Record<string, Panel[][]> = {
         up: 'count(configmapset_leader)',
         leading: 'sum(configmapset_leader)',
       }),
-      graph('Queue', 'Sets that wait for a worker, and passes a second.', 'short', {
+      graph('Queue', 'Sets that wait for a worker, and reconciles a second.', 'short', {
         waiting: 'sum(configmapset_queue_depth)',
-        'passes {{outcome}}': rate('reconcile_duration_seconds_count', 'outcome'),
+        'reconciles {{outcome}}': rate('reconcile_duration_seconds_count', 'outcome'),
       }),
-      graph('Time for a pass, p99', 'In the queue, and at work.', 's', {
+      graph('Time for a reconcile, p99', 'In the queue, and at work.', 's', {
         waiting: quantile(0.99, 'queue_wait_seconds'),
         working: quantile(0.99, 'reconcile_duration_seconds'),
       }),

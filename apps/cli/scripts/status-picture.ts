@@ -2,7 +2,7 @@
 // Run `node apps/cli/scripts/status-picture.ts > docs/status.svg` after a change of the view.
 import { overviewOf, standingOf } from '@configmapset/core/inspect';
 import { colored } from '../src/terminal/terminal.ts';
-import { fleetOf, NEW, NOW, setThatIs } from '../src/testing/fleet.ts';
+import { podsOf, NEW, NOW, setThatIs } from '../src/testing/fixtures.ts';
 import { statusView } from '../src/view/status-view.ts';
 
 const COLUMNS = 84;
@@ -14,7 +14,7 @@ const CSS =
   'text{font:14px ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace}svg{fill:#d5dae2}.bold{font-weight:700;fill:#fff}' +
   '.dim{fill:#8a93a3}.red{fill:#ff7b72}.green{fill:#56d364}.yellow{fill:#e3b341}.cyan{fill:#56c8dd}';
 
-const pods = fleetOf([132, { revision: NEW }], [4, { revision: NEW, step: 'Publishing' }], [104, {}]);
+const pods = podsOf([132, { revision: NEW }], [4, { revision: NEW, step: 'Publishing' }], [104, {}]);
 const message = `132 of 240 pods have revision ${NEW} (v2); pod ${pods[132]?.metadata.name} is being updated`;
 const set = setThatIs('Reconciling', 'Progressing', message, {
   spec: {

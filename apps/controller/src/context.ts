@@ -11,7 +11,7 @@ import type { ContentRenderer } from './content/renderer.ts';
 import type { Metrics } from './metrics.ts';
 import type { Settings } from './settings.ts';
 
-/** What every replica has. In a leader's copy, the client writes only while the term lasts. */
+/** What every replica has. In a leader's copy, the client writes only while its leadership lasts. */
 export interface Context {
   readonly client: KubeClient;
   readonly settings: Settings;

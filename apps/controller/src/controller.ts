@@ -72,9 +72,9 @@ export async function runController(
     namespace: settings.namespace,
     name: settings.name,
     identity: `${hostname()}_${randomUUID()}`,
-    lead: (term) => {
-      const guarded = client.guarded(() => !term.aborted && election.isLeader());
-      return lead({ ...context, client: guarded }, health, term);
+    lead: (leadership) => {
+      const guarded = client.guarded(() => !leadership.aborted && election.isLeader());
+      return lead({ ...context, client: guarded }, health, leadership);
     },
     log,
   });
@@ -91,10 +91,10 @@ export async function runController(
   await Promise.all([context.renderer.close(), certificates.stop(), key.stop()]);
 }
 
-async function lead(context: Context, health: Health, term: AbortSignal): Promise<void> {
+async function lead(context: Context, health: Health, leadership: AbortSignal): Promise<void> {
   const { client, caches, key, events, metrics, settings, log } = context;
   await Promise.all([
-    runSets(context, term),
+    runSets(context, leadership),
     runTriggers(
       {
         client,
@@ -107,9 +107,9 @@ async function lead(context: Context, health: Health, term: AbortSignal): Promis
         metrics: metrics.triggers,
         settings: settings.triggers,
         log,
-        watched: (name, informer) => term.addEventListener('abort', health.watch(name, informer)),
+        watched: (name, informer) => leadership.addEventListener('abort', health.watch(name, informer)),
       },
-      term,
+      leadership,
     ),
   ]);
 }

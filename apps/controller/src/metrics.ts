@@ -49,7 +49,7 @@ export function createMetrics(): Metrics {
     queueDepth: new Gauge(of('queue_depth', 'Sets that wait to be reconciled.')),
     queueSeconds: new Histogram({ ...of('queue_wait_seconds', 'How long a set waited for a worker.'), buckets: QUICK }),
     reconcileSeconds: new Histogram({
-      ...of('reconcile_duration_seconds', 'The time for one pass over a set.', 'outcome'),
+      ...of('reconcile_duration_seconds', 'The time for one reconcile of a set.', 'outcome'),
       buckets: QUICK,
     }),
     podUpdateSeconds: new Histogram({

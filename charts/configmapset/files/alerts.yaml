@@ -59,7 +59,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The controller keeps failing to reconcile.
-          description: "{{ $value | humanizePercentage }} of the passes fail. The leader's log names the set and the cause."
+          description: "{{ $value | humanizePercentage }} of the reconciles fail. The leader's log names the set and the cause."
       - alert: ConfigMapSetWatchSilent
         expr: max by (instance) (configmapset_watch_silence_seconds) > 90
         for: 1m

@@ -48,7 +48,7 @@ export const STALL_REASONS = [
 /** Of the condition `Injected`. */
 export const INJECTION_REASONS = ['AllInjected', 'UninjectedPods', 'OutdatedMounts'] as const;
 
-/** Of Events that mark a turn of a rollout. A stall is an Event too, with the condition's reason. */
+/** Of Events that mark a milestone of a rollout. A stall is an Event too, with the condition's reason. */
 export const ROLLOUT_EVENT_REASONS = [
   'RolloutStarted',
   'CanaryPassed',

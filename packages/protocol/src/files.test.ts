@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeFiles, encodeFiles, fileNameFault, isRevision, revisionOf } from './files.ts';
+import { decodeFiles, encodeFiles, fileNameError, isRevision, revisionOf } from './files.ts';
 import { FormatError } from './format-error.ts';
 import { anyFiles, GOLDEN_FILES, outcomeOf, SEEDED } from './testing/samples.ts';
 
@@ -64,12 +64,12 @@ test.each([
   '.current_revision',
   '.post_hook_success_1',
 ])('the name %j is refused', (name) => {
-  expect(fileNameFault(name)).toBeDefined();
+  expect(fileNameError(name)).toBeDefined();
   expect(() => decodeFiles(encodeFiles(new Map([[name, Buffer.from('a')]])))).toThrow('the name of file 1');
 });
 
 test.each(['a', '.env', 'a..b', '-', '__proto__', 'x'.repeat(253)])('the name %j is allowed', (name) => {
-  expect(fileNameFault(name)).toBeUndefined();
+  expect(fileNameError(name)).toBeUndefined();
 });
 
 test('a name that is given twice is refused', () => {

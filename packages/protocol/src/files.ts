@@ -8,7 +8,7 @@ export type Files = ReadonlyMap<string, Uint8Array>;
 const LENGTH_BYTES = 4;
 
 /** Says why a file may not have this name. A name that passes stays inside its directory. */
-export function fileNameFault(name: string): string | undefined {
+export function fileNameError(name: string): string | undefined {
   if (!/^[-._a-zA-Z0-9]+$/.test(name)) return "must consist of letters, digits, '-', '_' or '.'";
   if (name.length > 253) return 'must be at most 253 characters long';
   if (name === '.' || name.startsWith('..')) return "must not be '.' or start with '..'";
@@ -17,6 +17,9 @@ export function fileNameFault(name: string): string | undefined {
   }
   return undefined;
 }
+
+/** @deprecated Use `fileNameError`. */
+export const fileNameFault = fileNameError;
 
 /** The canonical encoding: in order of name, each name and each content behind its length (32 bits, big-endian). */
 export function encodeFiles(files: Files): Buffer {
@@ -45,8 +48,8 @@ export function decodeFiles(encoded: Buffer): Files {
   let previous = '';
   while (offset < encoded.length) {
     const name = nextField().toString('latin1');
-    const fault = fileNameFault(name) ?? (name > previous ? undefined : 'is repeated or out of order');
-    if (fault) throw new FormatError('Corrupt', `the name of file ${files.size + 1} in the bundle ${fault}`);
+    const error = fileNameError(name) ?? (name > previous ? undefined : 'is repeated or out of order');
+    if (error) throw new FormatError('Corrupt', `the name of file ${files.size + 1} in the bundle ${error}`);
     files.set(name, nextField());
     previous = name;
   }

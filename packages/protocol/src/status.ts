@@ -14,7 +14,7 @@ export const STATUS_LOG_MESSAGE = 'status';
 
 /**
  * - `Waiting`: no readable target, or its bundle is missing or damaged. A fresh projection may mend that.
- * - `Updating`: the files are being checked, published or announced; `error` says why a try did not succeed.
+ * - `Updating`: the files are being checked or published, or the hooks are running; `error` says why a try did not succeed.
  * - `Applied`: the success marker is written.
  * - `Failed`: the agent has given this target up, and the previous files are in place.
  */

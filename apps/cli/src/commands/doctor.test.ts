@@ -1,10 +1,10 @@
 import { failure, page } from '@configmapset/kube/testing';
 import { expect, test } from 'vitest';
 import { mockCluster } from '../testing/cli.ts';
-import { fleetOf, NEW, setThatIs } from '../testing/fleet.ts';
+import { podsOf, NEW, setThatIs } from '../testing/fixtures.ts';
 
 const set = setThatIs('Ready', 'Complete', 'all done');
-const pods = fleetOf([2, { revision: NEW }]);
+const pods = podsOf([2, { revision: NEW }]);
 const webhooks = (namespace) => [
   {
     rules: [{ resources: ['pods'] }],
@@ -46,7 +46,7 @@ test.each([
   ['pods that are refused', { deployments: [refusedDeployment] }, 1, 'cannot create pods: denied by the webhook'],
   [
     'a crashing pod',
-    { pods: fleetOf([1, { ready: false, waiting: 'CrashLoopBackOff' }]) },
+    { pods: podsOf([1, { ready: false, waiting: 'CrashLoopBackOff' }]) },
     1,
     'container app: CrashLoopBackOff',
   ],

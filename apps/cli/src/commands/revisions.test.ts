@@ -3,7 +3,7 @@ import { revisionObject } from '@configmapset/core/revisions';
 import { encodeBundle } from '@configmapset/protocol';
 import { expect, test } from 'vitest';
 import { mockCluster } from '../testing/cli.ts';
-import { fleetOf, setThatIs } from '../testing/fleet.ts';
+import { podsOf, setThatIs } from '../testing/fixtures.ts';
 
 const bundles = [
   { 'app.conf': 'a\nb\n', logo: '\0' },
@@ -16,7 +16,7 @@ function cluster(currentRevision, updateRevision, more = {}) {
   const annotations = { [CHANGE_CAUSE_ANNOTATION]: 'ticket\n42' };
   const set = setThatIs('Reconciling', 'Progressing', '', { annotations, status: { currentRevision, updateRevision } });
   const revisions = bundles.map((bundle, index) => revisionObject(set, bundle, index + 1, [`v${index + 1}`]));
-  return mockCluster({ set, revisions, pods: fleetOf([3, { revision: v2 }], [1, { revision: v3 }]), ...more });
+  return mockCluster({ set, revisions, pods: podsOf([3, { revision: v2 }], [1, { revision: v3 }]), ...more });
 }
 
 test('history shows aliases, roles, pods and causes', async () => {

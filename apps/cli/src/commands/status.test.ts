@@ -2,7 +2,7 @@ import { ABORT_ANNOTATION, RETRY_ANNOTATION } from '@configmapset/api';
 import { failure } from '@configmapset/kube/testing';
 import { expect, test } from 'vitest';
 import { mockCluster, start } from '../testing/cli.ts';
-import { fleetOf, NEW, setThatIs } from '../testing/fleet.ts';
+import { podsOf, NEW, setThatIs } from '../testing/fixtures.ts';
 
 const complete = (options) => setThatIs('Ready', 'Complete', 'all done', options);
 const rolling = (options) => setThatIs('Reconciling', 'Progressing', 'under way', options);
@@ -96,7 +96,7 @@ test('a suggested command leads to the same cluster and namespace', async () => 
 });
 
 test('a pod whose probes have yet to pass after its update is not shown as broken, unless it crashes', async () => {
-  const pods = fleetOf(
+  const pods = podsOf(
     [1, { revision: NEW, ready: false }],
     [1, { revision: NEW, ready: false, waiting: 'CrashLoopBackOff' }],
   );
@@ -108,7 +108,7 @@ test('a pod whose probes have yet to pass after its update is not shown as broke
 });
 
 test('a terminal gets colour unless NO_COLOR is set, and a pipe never does', async () => {
-  const { cms } = await mockCluster({ set: complete(), pods: fleetOf([2, { revision: NEW }]) });
+  const { cms } = await mockCluster({ set: complete(), pods: podsOf([2, { revision: NEW }]) });
   expect((await cms('status web', { tty: true })).stdout).toContain('\u001b[32m');
   expect((await cms('status web', { tty: true, env: { NO_COLOR: '1' } })).stdout).not.toContain('\u001b');
   expect((await cms('status cms/web')).stdout).not.toContain('\u001b');
@@ -125,7 +125,7 @@ test.each([
 ])('%s shows control characters from sets and pods as text', async (commandLine) => {
   const text = 'a\u001b]0;title\u0007\u009b2Jz';
   const set = setThatIs('Stalled', 'Invalid', text, { status: { updateCustomVersion: text } });
-  const { cms } = await mockCluster({ set, pods: fleetOf([1, { step: 'Failed', error: text }]) });
+  const { cms } = await mockCluster({ set, pods: podsOf([1, { step: 'Failed', error: text }]) });
   const { stdout, stderr } = await cms(commandLine);
   expect(stdout).toContain('\\u009b2Jz');
   expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);

@@ -1,7 +1,7 @@
 import { ABORT_ANNOTATION, RETRY_ANNOTATION } from '@configmapset/api';
 import { expect, test } from 'vitest';
 import { mockCluster } from '../testing/cli.ts';
-import { NEW, setThatIs } from '../testing/fleet.ts';
+import { NEW, setThatIs } from '../testing/fixtures.ts';
 
 const batches = (batchPartition) => ({ rolloutPlan: { numBatches: 4, batchPartition } });
 const strategyPatch = (updateStrategy) => [{ spec: { updateStrategy } }];

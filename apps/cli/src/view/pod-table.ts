@@ -65,15 +65,13 @@ export function eachPod(
 export function podSummary(pods: readonly PodRow[], overview: Overview, canvas: Canvas): string[] {
   const { columns, rows: room, paint } = canvas;
   const kinds = [...Map.groupBy(pods, ({ phase, revision }) => `${phase} ${revision}`)]
-    .flatMap(([key, members]) =>
-      members[0] ? [{ key, members, ...members[0], look: phaseLook(members[0].phase) }] : [],
-    )
+    .flatMap(([key, alike]) => (alike[0] ? [{ key, alike, ...alike[0], look: phaseLook(alike[0].phase) }] : []))
     .sort((a, b) => a.look.rank - b.look.rank || (a.key < b.key ? -1 : 1));
   const [heading = '', ...rows] = table(
     [
       [' PODS', 'REVISION', 'PHASE'.padEnd(13), 'NAMES'],
-      ...kinds.map(({ members, revision, phase, look }) => [
-        String(members.length).padStart(5),
+      ...kinds.map(({ alike, revision, phase, look }) => [
+        String(alike.length).padStart(5),
         shortRevision(revision, overview),
         marked(look, phase, paint),
         '',
@@ -83,13 +81,10 @@ export function podSummary(pods: readonly PodRow[], overview: Overview, canvas: 
   );
   const namesAt = heading.indexOf('NAMES');
   const draw = (maxErrors: number, linesEach: number): string[] =>
-    kinds.flatMap(({ members }, index) => {
+    kinds.flatMap(({ alike }, index) => {
       const row = rows[index] ?? '';
-      const names = someNames(members, columns - namesAt);
-      return [
-        row + ' '.repeat(namesAt - stringWidth(row)) + names,
-        ...errorLines(members, maxErrors, linesEach, canvas),
-      ];
+      const names = someNames(alike, columns - namesAt);
+      return [row + ' '.repeat(namesAt - stringWidth(row)) + names, ...errorLines(alike, maxErrors, linesEach, canvas)];
     });
 
   const lines = [draw(MAX_ERRORS, 2), draw(MAX_ERRORS, 1)].find(({ length }) => length < room) ?? draw(1, 1);

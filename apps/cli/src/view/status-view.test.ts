@@ -6,7 +6,7 @@ import * as fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { colored, plain } from '../terminal/terminal.ts';
-import { fleetOf, NEW, NOW, OLD, setThatIs } from '../testing/fleet.ts';
+import { podsOf, NEW, NOW, OLD, setThatIs } from '../testing/fixtures.ts';
 import { bar } from './bar.ts';
 import { statusView } from './status-view.ts';
 
@@ -19,7 +19,7 @@ const view = (set, pods, canvas, all) =>
   );
 
 test('a thousand pods fit a screen of 80 by 24, with the failures first', () => {
-  const pods = fleetOf(
+  const pods = podsOf(
     [610, { revision: NEW }],
     [20, { revision: NEW, step: 'Restarting', ready: false }],
     [7, { revision: NEW, step: 'Failed', error: 'the hook answered 500' }],
@@ -90,7 +90,7 @@ test('the view fits any screen and says what is awaited, whatever the pods repor
         const set = setThatIs('Reconciling', 'Progressing', message, {
           spec: { updateStrategy: { rolloutPlan: { numBatches } } },
         });
-        const lines = view(set, fleetOf(...kinds), screen);
+        const lines = view(set, podsOf(...kinds), screen);
         expect(lines.length).toBeLessThan(screen.rows);
         expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(screen.columns);
         expect(lines.join()).toContain('Waiting');

@@ -104,7 +104,7 @@ function groupLines(pods: readonly PodRow[], { columns, paint }: Canvas): string
       ({ group = '' }) => group,
     ),
   ]
-    .map(([name, members]) => ({ name, ...countPods(members) }))
+    .map(([name, inGroup]) => ({ name, ...countPods(inGroup) }))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
   const isDone = ({ updated, total }: PodCounts): boolean => updated === total;
   const shown =

@@ -61,8 +61,8 @@ test('after any changes, the indexes say what trying every set on every pod woul
       const caches = { sets: cache(), pods: cache() };
       const index = new SetIndex(caches.sets);
       const membership = new Membership(caches, index, { value: Buffer.alloc(32) });
-      const woken = [];
-      membership.onChange((set) => woken.push(set.split('/')[1]));
+      const changed = [];
+      membership.onChange((set) => changed.push(set.split('/')[1]));
 
       for (const step of history) {
         const { kind, namespace, name, state } = step;
@@ -71,10 +71,10 @@ test('after any changes, the indexes say what trying every set on every pod woul
         const [sets, pods] = [caches.sets.list(namespace), caches.pods.list(namespace)];
         const concerned = sets.filter((set) => has(set, before) || has(set, caches.pods.get(namespace, name)));
 
-        expect(new Set(woken.splice(0))).toEqual(new Set(namesOf(concerned)));
+        expect(new Set(changed.splice(0))).toEqual(new Set(namesOf(concerned)));
         for (const set of sets) {
-          const members = membership.podsOf(set).map(({ object }) => object);
-          expect(new Set(members)).toEqual(new Set(pods.filter((pod) => has(set, pod))));
+          const found = membership.podsOf(set).map(({ object }) => object);
+          expect(new Set(found)).toEqual(new Set(pods.filter((pod) => has(set, pod))));
         }
         for (const pod of pods) {
           const found = index.selecting(namespace, pod.metadata.labels).map(({ metadata }) => metadata.name);

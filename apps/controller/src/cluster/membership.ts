@@ -6,7 +6,7 @@ import type { Caches } from './caches.ts';
 import type { SetIndex } from './set-index.ts';
 
 /** One set's pods by name. A managed pod is worked out when it is first asked for. */
-type Roster = Map<string, { pod: Pod; managed?: ManagedPod; key?: Uint8Array }>;
+type PodsByName = Map<string, { pod: Pod; managed?: ManagedPod; key?: Uint8Array }>;
 
 /** Which pods each set selects or was injected into. A pod's event costs the same, however many pods and sets there are. */
 export class Membership {
@@ -14,7 +14,7 @@ export class Membership {
   readonly #index: SetIndex;
   readonly #key: { readonly value: Uint8Array };
   /** By the set's key. */
-  readonly #rosters = new Map<string, Roster>();
+  readonly #podsBySet = new Map<string, PodsByName>();
   /** The keys of each cached pod's sets. */
   readonly #setsOf = new WeakMap<Pod, Set<string>>();
   readonly #handlers = new Set<(set: string) => void>();
@@ -28,8 +28,8 @@ export class Membership {
     caches.sets.onChange((before, after) => {
       // A selector cannot change, so only a set's coming and going matters.
       if (before?.metadata.uid === after?.metadata.uid) return;
-      if (before) this.#dismiss(before);
-      if (after) this.#enrol(after);
+      if (before) this.#removeSet(before);
+      if (after) this.#addSet(after);
     });
   }
 
@@ -42,30 +42,30 @@ export class Membership {
   /** Also for a set under admission, which no cache has yet. */
   podsOf(set: ConfigMapSet): ManagedPod[] {
     const key = this.#key.value;
-    const roster = this.#rosters.get(keyOf(set.metadata)) ?? this.#rosterOf(set);
-    return Array.from(roster.values(), (entry) => {
+    const pods = this.#podsBySet.get(keyOf(set.metadata)) ?? this.#findPods(set);
+    return Array.from(pods.values(), (entry) => {
       if (!entry.managed || entry.key !== key) entry.managed = managedPodOf(entry.pod, set.metadata.name, key);
       entry.key = key;
       return entry.managed;
     });
   }
 
-  #rosterOf(set: ConfigMapSet): Roster {
+  #findPods(set: ConfigMapSet): PodsByName {
     const pods = this.#caches.pods.list(set.metadata.namespace).filter((pod) => belongsTo(pod, set));
     return new Map(pods.map((pod) => [pod.metadata.name, { pod }]));
   }
 
-  #enrol(set: ConfigMapSet): void {
+  #addSet(set: ConfigMapSet): void {
     const key = keyOf(set.metadata);
-    const roster = this.#rosterOf(set);
-    for (const { pod } of roster.values()) this.#setsOf.set(pod, (this.#setsOf.get(pod) ?? new Set()).add(key));
-    this.#rosters.set(key, roster);
+    const pods = this.#findPods(set);
+    for (const { pod } of pods.values()) this.#setsOf.set(pod, (this.#setsOf.get(pod) ?? new Set()).add(key));
+    this.#podsBySet.set(key, pods);
   }
 
-  #dismiss(set: ConfigMapSet): void {
+  #removeSet(set: ConfigMapSet): void {
     const key = keyOf(set.metadata);
-    for (const { pod } of this.#rosters.get(key)?.values() ?? []) this.#setsOf.get(pod)?.delete(key);
-    this.#rosters.delete(key);
+    for (const { pod } of this.#podsBySet.get(key)?.values() ?? []) this.#setsOf.get(pod)?.delete(key);
+    this.#podsBySet.delete(key);
   }
 
   #podChanged(before: Pod | undefined, after: Pod | undefined): void {
@@ -74,10 +74,10 @@ export class Membership {
       before?.metadata.uid === after?.metadata.uid &&
       isDeepStrictEqual(before?.metadata.labels, after?.metadata.labels);
     const is = isAlike ? was : after && this.#findSets(after);
-    if (before && was !== is) for (const key of was ?? []) this.#rosters.get(key)?.delete(before.metadata.name);
+    if (before && was !== is) for (const key of was ?? []) this.#podsBySet.get(key)?.delete(before.metadata.name);
     if (after && is) {
       this.#setsOf.set(after, is);
-      for (const key of is) this.#rosters.get(key)?.set(after.metadata.name, { pod: after });
+      for (const key of is) this.#podsBySet.get(key)?.set(after.metadata.name, { pod: after });
     }
     for (const key of new Set([...(was ?? []), ...(is ?? [])])) for (const handler of this.#handlers) handler(key);
   }

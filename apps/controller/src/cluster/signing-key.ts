@@ -5,7 +5,7 @@ const KEY_BYTES = 32;
 
 /**
  * The secret that signs pods' records and keys the hashes of Secrets. The first replica makes it, and any replica puts
- * it back if it is deleted. Losing it costs a question to each agent, and reloads nothing.
+ * it back if it is deleted. Losing it costs a query to each agent, and reloads nothing.
  */
 export class SigningKey {
   readonly #client: KubeClient;

@@ -33,7 +33,7 @@ export function call(url: string, options: Call): Promise<Reply> {
     };
     const fail = ({ code }: NodeJS.ErrnoException): void => finish(`the connection failed (${code ?? 'no code'})`);
     const deadline = setTimeout(finish, timeoutMs, `no answer within ${timeoutMs / 1000} s`);
-    // After a busy spell timers run before I/O, so the verdict waits for one more turn of the loop.
+    // After a busy spell timers run before I/O, so the time-out waits for one more turn of the loop.
     const giveUp = (): void => void setImmediate(() => request.socket?.connecting && finish('no connection'));
     const connecting = connectTimeoutMs === undefined ? undefined : setTimeout(giveUp, connectTimeoutMs);
 

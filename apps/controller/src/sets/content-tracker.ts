@@ -54,7 +54,7 @@ export class ContentTracker {
   /**
    * While edits of sources wait to be read, this is the content from before. After a change of the spec or a retry it is
    * nothing until the sources have been quiet: the change may be meant for an edit that comes with it, and would send
-   * the content from before to more pods, even if that has failed. The set is woken when there is more to say. A failed
+   * the content from before to more pods, even if that has failed. The set is requeued when there is more to say. A failed
    * read is thrown by the next call.
    */
   contentOf(set: ConfigMapSet): TrackedContent | undefined {

@@ -56,15 +56,15 @@ export class RevisionSync implements RevisionSource {
     if (conflict) return synced(last, conflict);
     const alias = this.#aliasOf(set, content);
     const unstored = content.bundle && (await refusalOf(this.#history.store(set, content.bundle, alias)));
-    const wish = this.#pinOf(set) ?? unstored ?? contentWish(content, alias);
-    const update = 'id' in wish ? wish : last;
+    const desired = this.#pinOf(set) ?? unstored ?? revisionOfContent(content, alias);
+    const update = 'id' in desired ? desired : last;
     const current = update && currentRevisionOf(set, update, pods).id;
     await this.#hold(set, [update?.id, current], content.bundle, pods);
     const undelivered = await refusalOf(this.#hubs.deliver(set, this.#bundles()));
     const unrepaired = await refusalOf(this.#history.repair(set, this.#bundles(Infinity)));
 
     const lost = update && !this.#held.has(update.id) ? revisionLost(update.id) : undefined;
-    const problem = ('id' in wish ? undefined : wish) ?? undelivered ?? lost ?? unrepaired;
+    const problem = ('id' in desired ? undefined : desired) ?? undelivered ?? lost ?? unrepaired;
     const currentIsLost = current !== undefined && !this.#held.has(current);
     return { ...synced(undelivered || lost ? last : update, problem), currentIsLost };
   }
@@ -135,7 +135,7 @@ export class RevisionSync implements RevisionSource {
   }
 }
 
-function contentWish({ bundle, faults, missing }: Content, customVersion: string | undefined): Revision | Cause {
+function revisionOfContent({ bundle, faults, missing }: Content, customVersion: string | undefined): Revision | Cause {
   if (bundle) return { id: bundle.revision, customVersion };
   const reason = faults.length > 0 ? 'InvalidContent' : 'SourceMissing';
   return { reason, message: describeFieldErrors([...faults, ...missing]) };

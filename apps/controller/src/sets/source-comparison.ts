@@ -23,7 +23,7 @@ export class SourceComparison {
     this.#compared = content.versions;
   }
 
-  /** The answer so far: the set is woken when there is a newer one. Once it is true, it costs no more requests. */
+  /** The result so far: the set is requeued when there is a newer one. Once it is true, it costs no more requests. */
   differs(set: ConfigMapSet, versions: SourceVersions): boolean {
     this.#differs ||= this.#comparing.take() ?? false;
     if (this.#differs || this.#comparing.isUnderWay || isDeepStrictEqual(versions, this.#compared)) {

@@ -5,8 +5,8 @@ import { keyOf, type KubeObject } from '@configmapset/kube';
 import { setKeyOf } from '../cluster/history.ts';
 import type { Context } from '../context.ts';
 
-/** Calls `wake` with the key of each set that a change in the caches may concern. Returns the way to stop. */
-export function followChanges({ caches, membership, settings }: Context, wake: (set: string) => void): () => void {
+/** Calls `enqueue` with the key of each set that a change in the caches may concern. Returns the way to stop. */
+export function followChanges({ caches, membership, settings }: Context, enqueue: (set: string) => void): () => void {
   /** The sets that read or write each ConfigMap. */
   const users = new Map<string, Set<string>>();
   const configMapsOf = (set: ConfigMapSet): string[] => {
@@ -24,29 +24,29 @@ export function followChanges({ caches, membership, settings }: Context, wake: (
       users.set(configMap, (users.get(configMap) ?? new Set()).add(keyOf(after.metadata)));
     }
   }
-  const wakeAll = (): void => {
-    for (const { metadata } of caches.sets.list()) wake(keyOf(metadata));
+  const enqueueAll = (): void => {
+    for (const { metadata } of caches.sets.list()) enqueue(keyOf(metadata));
   };
 
   for (const set of caches.sets.list()) index(undefined, set);
   const removals = [
-    membership.onChange(wake),
+    membership.onChange(enqueue),
     caches.sets.onChange((before, after) => {
       index(before, after);
-      wake(keyOf(either(before, after).metadata));
+      enqueue(keyOf(either(before, after).metadata));
     }),
     caches.configMaps.onChange((before, after) =>
-      users.get(keyOf(either(before, after).metadata))?.forEach((set) => wake(set)),
+      users.get(keyOf(either(before, after).metadata))?.forEach((set) => enqueue(set)),
     ),
-    caches.revisions.onChange((before, after) => wake(setKeyOf(either(before, after)))),
+    caches.revisions.onChange((before, after) => enqueue(setKeyOf(either(before, after)))),
     caches.disruptionBudgets.onChange((before, after) => {
       const { namespace } = either(before, after).metadata;
       for (const { metadata, status } of caches.sets.list(namespace)) {
-        if (!isConditionTrue(status, 'Ready')) wake(keyOf(metadata));
+        if (!isConditionTrue(status, 'Ready')) enqueue(keyOf(metadata));
       }
     }),
     caches.nodes.onChange((before, after) => {
-      if (!isDeepStrictEqual(before?.status?.conditions, after?.status?.conditions)) wakeAll();
+      if (!isDeepStrictEqual(before?.status?.conditions, after?.status?.conditions)) enqueueAll();
     }),
   ];
   return () => removals.forEach((remove) => remove());

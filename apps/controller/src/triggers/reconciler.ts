@@ -80,7 +80,7 @@ export class Reconciler {
     const plan = await this.#plan(workload, signal);
     const now = Date.now();
     this.#memory = plan.memory;
-    const requeueAt = Math.min(plan.wakeAt ?? Infinity, this.#reporter.planned(workload, plan, now) ?? Infinity);
+    const requeueAt = Math.min(plan.requeueAt ?? Infinity, this.#reporter.planned(workload, plan, now) ?? Infinity);
 
     if (plan.write?.causes.length) {
       const rateLimitMs = pacer.ask(this.uid, performance.now());

@@ -55,14 +55,14 @@ export async function checkSet(
   // A source may have gone bad under the set. That must not block a pause, or a return to a stored revision.
   const keepsContent = old !== undefined && hasSameContent(old.spec, set.spec);
   const [refused, tolerated] = keepsContent ? [[], content.faults] : [content.faults, []];
-  const faults = [...reviews.flatMap((review) => review.faults), ...refused];
+  const errors = [...reviews.flatMap((review) => review.faults), ...refused];
   const warnings = [
     ...reviews.flatMap((review) => review.warnings),
     ...content.warnings,
     ...[...tolerated, ...content.missing].map((error) => describeFieldErrors([error])),
   ];
-  if (faults.length === 0) return { warnings };
-  return { ...invalid(KIND, name, faults, `${KIND} ${name} is invalid: ${describeFieldErrors(faults)}`), warnings };
+  if (errors.length === 0) return { warnings };
+  return { ...invalid(KIND, name, errors, `${KIND} ${name} is invalid: ${describeFieldErrors(errors)}`), warnings };
 }
 
 /** The revision that `targetRevisionName` names may have been stored a moment ago. */

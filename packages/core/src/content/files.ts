@@ -1,4 +1,4 @@
-import { fileNameFault } from '@configmapset/protocol';
+import { fileNameError } from '@configmapset/protocol';
 import type { ContentInput, Source } from './content.ts';
 import { clip, type Findings } from './findings.ts';
 import { readSource, sourceKey } from './sources.ts';
@@ -30,7 +30,7 @@ export function gatherFiles(input: ContentInput, findings: Findings): GivenFiles
   const add = <T>(origin: Origin, field: string, given: Record<string, T>, read: (value: T) => Body): void => {
     for (const name of Object.keys(given).sort()) {
       const { path, label } = origin(field, clip(name, 253));
-      const nameError = fileNameFault(name);
+      const nameError = fileNameError(name);
       if (nameError) findings.addError(path, `the name of ${label} ${nameError}`);
       const first = files.get(name);
       if (first) {

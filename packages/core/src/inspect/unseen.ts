@@ -1,7 +1,7 @@
 import { ABORT_ANNOTATION, RETRY_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
 import { asksToAbort, attemptOf } from '../attempt.ts';
 
-/** An annotation that will change the verdict, and that status does not reflect yet. Neither moves `generation`. */
+/** An annotation that will change the conditions, and that status does not reflect yet. Neither moves `generation`. */
 export function unseenAnnotation(set: ConfigMapSet): string | undefined {
   const { rollout, updateRevision, updateCustomVersion } = set.status ?? {};
   if (!rollout || !updateRevision || rollout.stage === 'Complete') return undefined;

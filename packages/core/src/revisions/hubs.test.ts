@@ -6,7 +6,7 @@ import { hubData, placeBundles } from './index.ts';
 const bundle = (revision, length) => ({ revision, bytes: { length } });
 const revisions = (hubs) => hubs.map((hub) => hub.map(({ revision }) => revision));
 
-test('no hub overflows, no bundle is there twice, the three most pressing fit, and a second pass moves none', async () => {
+test('no hub overflows, no bundle is there twice, the three most pressing fit, and a second run moves none', async () => {
   const anyBundle = fc.record({ kib: fc.integer({ min: 1, max: MAX_BUNDLE_BYTES / 1024 }), home: fc.nat(3) });
   await fc.assert(
     fc.property(fc.array(anyBundle, { maxLength: 9 }), (drawn) => {

@@ -30,6 +30,8 @@ export interface Plan {
   absorbed: boolean;
   notes: EventNote[];
   /** When to plan again, though nothing should change. */
+  requeueAt?: number | undefined;
+  /** @deprecated Use `requeueAt`. */
   wakeAt?: number | undefined;
 }
 
@@ -47,8 +49,8 @@ export function planTriggers(observation: Observation, remembered: Memory, now: 
   const { changes, absorbed, missing, running, latest, vanished } = comparison;
 
   const blocked = missing.length > 0 || (workload.paused && changes.length > 0);
-  const astir = changes.length + missing.length + Object.keys(vanished).length > 0;
-  const settling = astir ? settle(memory.settling, JSON.stringify([latest, missing]), blocked, now) : undefined;
+  const hasChanges = changes.length + missing.length + Object.keys(vanished).length > 0;
+  const settling = hasChanges ? settle(memory.settling, JSON.stringify([latest, missing]), blocked, now) : undefined;
   const waiting = settling !== undefined && now < settling.endsAt;
 
   // A paused Deployment's template has reached no pod.
@@ -65,7 +67,8 @@ export function planTriggers(observation: Observation, remembered: Memory, now: 
   } else if (outdated && now >= memory.restoreAt) {
     write = prepare(workload, record, []);
   }
-  const wakeTimes = [...(waiting ? [settling.endsAt] : []), ...(outdated && !write ? [memory.restoreAt] : [])];
+  const dueTimes = [...(waiting ? [settling.endsAt] : []), ...(outdated && !write ? [memory.restoreAt] : [])];
+  const requeueAt = dueTimes.length > 0 ? Math.min(...dueTimes) : undefined;
   return {
     state: blocked ? 'blocked' : changes.length > 0 ? 'pending' : 'current',
     memory: { ...memory, record, settling, written: memory.written ?? (outdated ? undefined : { text, at: now }) },
@@ -78,7 +81,8 @@ export function planTriggers(observation: Observation, remembered: Memory, now: 
       ...(absorbed.length > 0 ? [absorbedEvent(absorbed)] : []),
       ...(blocked && !waiting ? [blockedEvent(comparison)] : []),
     ],
-    wakeAt: wakeTimes.length > 0 ? Math.min(...wakeTimes) : undefined,
+    requeueAt,
+    wakeAt: requeueAt,
   };
 }
 

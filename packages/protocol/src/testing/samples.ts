@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { fileNameFault, type Files } from '../files.ts';
+import { fileNameError, type Files } from '../files.ts';
 import { FormatError } from '../format-error.ts';
 
 export const SEEDED = { seed: 1, numRuns: 200 };
@@ -11,7 +11,7 @@ export const GOLDEN_FILES: Files = new Map([
   ['greek.txt', Buffer.from('καλημέρα')],
 ]);
 
-const fileName = fc.stringMatching(/^[-._a-zA-Z0-9]{1,12}$/).filter((name) => !fileNameFault(name));
+const fileName = fc.stringMatching(/^[-._a-zA-Z0-9]{1,12}$/).filter((name) => !fileNameError(name));
 const content = fc.uint8Array({ maxLength: 200 }).map((bytes) => Buffer.from(bytes));
 
 export const anyFiles: fc.Arbitrary<Files> = fc

@@ -21,7 +21,7 @@ export class Simulation {
   #memory = newMemory();
   #rollout: Rollout | undefined;
   #revisionMadeAt = this.#now;
-  #wakeAt: number | undefined;
+  #requeueAt: number | undefined;
   #leading = false;
 
   constructor(annotations: Record<string, string>, spec: Partial<PodSpec> = {}) {
@@ -41,7 +41,7 @@ export class Simulation {
 
   stop(): this {
     this.#leading = false;
-    this.#wakeAt = undefined;
+    this.#requeueAt = undefined;
     return this;
   }
 
@@ -66,8 +66,8 @@ export class Simulation {
 
   wait(ms = 60_000): this {
     const until = this.#now + ms;
-    while (this.#wakeAt !== undefined && this.#wakeAt <= until) {
-      this.#now = this.#wakeAt;
+    while (this.#requeueAt !== undefined && this.#requeueAt <= until) {
+      this.#now = this.#requeueAt;
       this.#reconcile();
     }
     this.#now = until;
@@ -91,7 +91,7 @@ export class Simulation {
 
   #reconcile(): this {
     const workload = this.#trim();
-    this.#wakeAt = undefined;
+    this.#requeueAt = undefined;
     if (!this.#leading || !workload) return this;
     if (!workload.rules) {
       this.#memory = newMemory();
@@ -108,9 +108,9 @@ export class Simulation {
       secrets: this.secrets,
       key: this.key,
     };
-    const { memory, write, notes, wakeAt } = planTriggers(observation, this.#memory, this.#now);
+    const { memory, write, notes, requeueAt } = planTriggers(observation, this.#memory, this.#now);
     this.#memory = write ? afterWrite(memory, write, this.#now) : memory;
-    this.#wakeAt = wakeAt;
+    this.#requeueAt = requeueAt;
     this.notes.push(...notes);
     if (!write) return this;
     this.writes++;

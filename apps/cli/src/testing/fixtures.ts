@@ -147,7 +147,7 @@ function podOf(index: number, { revision = OLD, step = 'Done', error, ready = tr
 }
 
 /** So many pods of each kind. */
-export function fleetOf(...kinds: [count: number, options: PodOptions][]): Pod[] {
+export function podsOf(...kinds: [count: number, options: PodOptions][]): Pod[] {
   return kinds
     .flatMap(([count, options]) => Array.from({ length: count }, () => options))
     .map((options, index) => podOf(index, options));
