@@ -1265,7 +1265,7 @@ spec:
                         - message
                     evidenceSince:
                       type: string
-                      description: What befell pods before this befell updated and other pods alike, and is no evidence.
+                      description: Pods that were moved before this time are no evidence for or against updateRevision.
                       format: date-time
                     blockedSince:
                       type: string

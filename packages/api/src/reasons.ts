@@ -1,4 +1,4 @@
-// Every reason that a set's conditions and Events can carry. Users' scripts and alerts match on them, so none may be renamed.
+// Every reason that our conditions and Events can carry. Users' scripts and alerts match on them, so none may be renamed.
 
 /** The spec is met: `Ready` is true. */
 export const READY_REASONS = ['Complete', 'AtPartition', 'AtBatchPartition', 'AwaitingPods'] as const;
@@ -58,6 +58,20 @@ export const ROLLOUT_EVENT_REASONS = [
   'RolledBack',
   'RestartByEviction',
 ] as const;
+
+/** Of Events on a workload that has opted in to triggers. */
+export const TRIGGER_EVENT_REASONS = [
+  'TriggeredRestart',
+  'TriggerOnDelete',
+  'TriggerAbsorbed',
+  'TriggerPaused',
+  'TriggerInvalid',
+  'TriggerSourceMissing',
+  'TriggerSourceUnknown',
+  'TriggerSecretsDisabled',
+] as const;
+
+export type TriggerEventReason = (typeof TRIGGER_EVENT_REASONS)[number];
 
 export type FailureReason = (typeof FAILURE_REASONS)[number];
 

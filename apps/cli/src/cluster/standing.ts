@@ -34,6 +34,11 @@ export async function checkStanding(
   return { standing: standingOf(set, versions), caveats: caveats.sort() };
 }
 
+/** While a source keeps changing, the controller reads it only between rollouts, so status may not catch up for long. */
+export function defersSourceEdit(set: ConfigMapSet, { state }: Standing): boolean {
+  return state === 'Pending' && standingOf(set).state === 'Progressing';
+}
+
 /** The set, once its status is up to date and meets `condition`. A command that acts on old status hits the wrong revision. */
 export async function caughtUpSet(
   session: Session,
@@ -47,6 +52,10 @@ export async function caughtUpSet(
     const isPending = standing.state === 'Pending';
     if (!isPending && condition(set)) return set;
     if (performance.now() > deadline) {
+      if (defersSourceEdit(set, standing) && condition(set)) {
+        session.terminal.printStderr(`Warning: ${standing.message}; this applies to the rollout that is under way`);
+        return set;
+      }
       const cause = isPending ? standing.message : 'the controller does not respond';
       throw new Error(`${cause}; kubectl cms doctor ${set.metadata.name}${session.scope} may tell why`);
     }

@@ -27,7 +27,7 @@ export async function list(session: Session, options: ListOptions): Promise<Exit
         `${replicas.updated}/${replicas.total}`,
         String(replicas.available),
         age(set.metadata.creationTimestamp, now),
-        state === 'Complete' ? '' : waitingFor(overview, now).text,
+        overview.reason === 'Complete' ? '' : waitingFor(overview, now).text,
       ];
     });
     const head = ['NAMESPACE', 'NAME', 'STATE', 'REVISION', 'UPDATED', 'AVAILABLE', 'AGE', 'MESSAGE'];

@@ -2,7 +2,7 @@ import { ABORT_ANNOTATION, RETRY_ANNOTATION } from '@configmapset/api';
 import { failure } from '@configmapset/kube/testing';
 import { expect, test } from 'vitest';
 import { mockCluster, start } from '../testing/cli.ts';
-import { podsOf, NEW, setThatIs } from '../testing/fixtures.ts';
+import { podsOf, NEW, OLD, setThatIs } from '../testing/fixtures.ts';
 
 const complete = (options) => setThatIs('Ready', 'Complete', 'all done', options);
 const rolling = (options) => setThatIs('Reconciling', 'Progressing', 'under way', options);
@@ -44,6 +44,49 @@ test('an edit of a source that changes no file succeeds once the controller has 
   const { update, done } = await watching({ set: complete(seenSource('5')), configMaps: source('6') }, 'Pending');
   update(complete(seenSource('6')));
   expect((await done).code).toBe(0);
+});
+
+test.each([
+  ['AwaitingCanary', 'no pod can run it as its canary yet', 'no pod can run it as its canary yet'],
+  ['AwaitingOtherSet', 'set tls is updating pod web-0', 'set tls is updating pod web-0'],
+  ['SourceChanged', 'a source has been edited since', 'the controller has yet to read an edit of a source'],
+])('%s is shown as a wait, and a watch outlasts it', async (reason, wait, shown) => {
+  const message = `0 of 2 pods have revision ${NEW} (v2); ${wait}`;
+  const rollout = reason === 'SourceChanged' ? { stage: 'Complete' } : {};
+  const { cms, update, done } = await watching({ set: setThatIs('Reconciling', reason, message, { rollout }) }, wait);
+  expect(await cms('status web')).toMatchObject({ code: 0, stdout: expect.stringContaining(`Waiting   ${shown}\n`) });
+  update(complete());
+  expect(await done).toMatchObject({ code: 0, stdout: `Progressing: ${message}\nComplete: all done\n` });
+});
+
+test('a revision that awaits its first pod ends a watch, and status and list say that it is untried', async () => {
+  const canary = { state: 'Selecting', awaitsPod: true, passed: false };
+  const set = setThatIs('Ready', 'AwaitingPods', 'it waits for a first pod', { rollout: { canary } });
+  const { cms } = await mockCluster({ set });
+
+  expect((await cms('status web --watch')).code).toBe(0);
+  expect((await cms('status web')).stdout).toMatch(
+    /Canary {4}Selecting: the first pod to start\nSteps {5}· canary .*\nWaiting {3}it waits for a first pod\n/,
+  );
+  expect((await cms('list')).stdout).toContain('it waits for');
+});
+
+test('a watch does not wait for the bake, which status and doctor show', async () => {
+  const baking = { attempt: 'a', until: '2999-01-01T00:00:00.000Z', previousRevision: OLD };
+  const { cms } = await mockCluster({ set: complete({ status: { baking } }) });
+
+  expect((await cms('status web --watch')).code).toBe(0);
+  expect(JSON.parse((await cms('status web -o json')).stdout).baking).toEqual({
+    until: baking.until,
+    previous: { id: OLD },
+  });
+  expect((await cms('status web')).stdout).toMatch(/^Baking {4}\d+d left/m);
+  expect((await cms('doctor web')).stdout).toContain('it is baking');
+});
+
+test('doctor does not blame the controller for an edit that waits for the rollout', async () => {
+  const { cms } = await mockCluster({ set: rolling(seenSource('5')), configMaps: source('6') });
+  expect((await cms('doctor web')).stdout).toContain('A source that keeps changing');
 });
 
 test('a failure from before a retry is not reported', async () => {

@@ -1,5 +1,5 @@
 import { ABORT_ANNOTATION, RETRY_ANNOTATION } from '@configmapset/api';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { mockCluster } from '../testing/cli.ts';
 import { NEW, setThatIs } from '../testing/fixtures.ts';
 
@@ -48,6 +48,25 @@ test('abort right after an apply waits for the new revision, and names that', as
   const { cms, patches } = await mockCluster({ set: setThatIs('Reconciling', 'Progressing', ''), intercept });
   await cms('abort web');
   expect(patches()).toEqual([{ metadata: { annotations: { [ABORT_ANNOTATION]: NEW } } }]);
+});
+
+test.each([
+  ['acts on the rollout that holds the edit back', setThatIs('Reconciling', 'Soaking', ''), 0, 'Warning: '],
+  ['gives up where no rollout holds it back', setThatIs('Ready', 'AtPartition', ''), 2, 'error: '],
+])('when an edit of a source stays unread, abort %s', async (_name, set, code, prefix) => {
+  // Each read of the source seems to take four seconds.
+  let reads = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => reads * 4000);
+  onTestFinished(() => clock.mockRestore());
+  const { cms, patches } = await mockCluster({
+    set: { ...set, status: { ...set.status, observedSources: { 'team/source': '5' } } },
+    configMaps: [{ metadata: { name: 'source', resourceVersion: '6' } }],
+    intercept: ({ path }) => void (reads += Number(path.endsWith('/source'))),
+  });
+
+  const stderr = expect.stringContaining(`${prefix}the controller has yet to see the edit of ConfigMap team/source`);
+  expect(await cms('abort web')).toMatchObject({ code, stderr });
+  expect(patches()).toEqual(code === 0 ? [{ metadata: { annotations: { [ABORT_ANNOTATION]: NEW } } }] : []);
 });
 
 test('a revision that was aborted and then retried by hand can be aborted again', async () => {

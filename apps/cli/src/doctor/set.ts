@@ -3,9 +3,10 @@ import { injectionFindings, overviewOf, type Finding, type Overview, type State 
 import { listNames } from '@configmapset/core/rollout';
 import { matchesSelector, resources, selectorToString, type Pod } from '@configmapset/kube';
 import { listPods } from '../cluster/pods.ts';
-import { checkStanding } from '../cluster/standing.ts';
+import { checkStanding, defersSourceEdit } from '../cluster/standing.ts';
 import type { Session } from '../session.ts';
 import { LOOKS, phaseLook } from '../view/looks.ts';
+import { describeBake } from '../view/trial.ts';
 import { nextStep } from '../view/waiting.ts';
 import { check } from './check.ts';
 import { progressFindings } from './pod.ts';
@@ -44,11 +45,16 @@ export async function setFindings(session: Session, set: ConfigMapSet): Promise<
   ];
 }
 
-function rolloutFindings({ metadata }: ConfigMapSet, overview: Overview, scope: string): Finding[] {
-  const { state, message, name, pinnedTo } = overview;
+function rolloutFindings(set: ConfigMapSet, overview: Overview, scope: string): Finding[] {
+  const { state, reason, message, name, pinnedTo } = overview;
   let advice = ['Paused', 'Holding', 'Failed'].includes(state) ? nextStep(overview, scope) : undefined;
   if (state === 'Pending') advice = 'If this lasts, the controller is down, or does not serve this namespace';
-  const findings: Finding[] = [{ level: LEVELS[state], message: `${state}: ${message}`, advice }];
+  if (defersSourceEdit(set, overview))
+    advice = 'A source that keeps changing is read when the present rollout has ended';
+  const level = reason === 'AwaitingPods' ? 'note' : LEVELS[state];
+  const findings: Finding[] = [{ level, message: `${state}: ${message}`, advice }];
+  const bake = describeBake(overview, Date.now());
+  if (bake) findings.push({ level: 'note', message: `it is baking, ${bake}` });
   if (pinnedTo) {
     findings.push({
       level: 'note',
@@ -56,7 +62,7 @@ function rolloutFindings({ metadata }: ConfigMapSet, overview: Overview, scope: 
       advice: `kubectl cms unpin ${name}${scope}`,
     });
   }
-  if (metadata.deletionTimestamp)
+  if (set.metadata.deletionTimestamp)
     findings.push({ level: 'note', message: 'it is being deleted, and stays until its last pod is gone' });
   return findings;
 }

@@ -1,6 +1,7 @@
 import {
   podKeys,
   specSchema,
+  type ConditionReason,
   type ConfigMapSet,
   type ConfigMapSetSpecInput,
   type ConfigMapSetStatus,
@@ -25,7 +26,7 @@ export interface SetOptions {
 /** The set team/web, on its way from OLD to NEW, as the controller would report it. */
 export function setThatIs(
   state: 'Ready' | 'Reconciling' | 'Stalled' | 'Paused',
-  reason: string,
+  reason: ConditionReason,
   message: string,
   options: SetOptions = {},
 ): ConfigMapSet {
@@ -72,7 +73,7 @@ export function setThatIs(
         stage: isComplete ? 'Complete' : 'Rolling',
         batch: 0,
         gatesPassed: 0,
-        canary: { passed: true },
+        canary: { state: 'Passed', pod: podOf(0).metadata.name, passed: true },
         ...rollout,
       },
       conditions: ['Ready', 'Reconciling', 'Stalled'].map((type) => ({

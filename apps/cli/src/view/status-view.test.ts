@@ -48,6 +48,7 @@ test('a thousand pods fit a screen of 80 by 24, with the failures first', () => 
     Groups    zone=a  ███████████▒▚░░░░░░░  204/334
               zone=b  ███████████▒▚░░░░░░░  203/333
               zone=c  ███████████▒▚░░░░░░░  203/333
+    Canary    Passed: pod web-6c9f7d8b54-5fece
     Steps     ✓ 7 steps done  ▸ batch 6 (99 pods)  ‖ batch 7 (99 pods)  … 2 more
     Waiting   batch 6 is soaking, 42s left
 

@@ -7,6 +7,7 @@ import { hang, sanitize, pad, plural, table, truncate, visible } from '../termin
 import { bar, type PodCounts } from './bar.ts';
 import { LOOKS, marked, phaseLook, STATE_LOOKS, STEP_LOOKS } from './looks.ts';
 import { eachPod, podSummary, shortRevision } from './pod-table.ts';
+import { describeBake, describeCanary } from './trial.ts';
 import { nextStep, waitingFor } from './waiting.ts';
 
 const LABEL_WIDTH = 10;
@@ -23,6 +24,7 @@ export function statusView(frame: Frame, canvas: Canvas, now: number, all = fals
   const inner = { ...canvas, columns: columns - LABEL_WIDTH };
   const waiting = waitingFor(overview, now);
   const next = nextStep(overview, visible(frame.scope));
+  const [canary, bake] = [describeCanary(overview), describeBake(overview, now)];
   const look = STATE_LOOKS[overview.state];
   const notes = overview.pods ? caveats : [...caveats, 'you may not list pods, so none are shown'];
 
@@ -32,6 +34,7 @@ export function statusView(frame: Frame, canvas: Canvas, now: number, all = fals
     ...block('Strategy', [strategyLine(overview)]),
     ...block('Progress', progressLines(overview, inner)),
     ...block('Groups', groupLines(overview.pods ?? [], inner)),
+    ...block('Canary', canary ? [canary] : []),
     ...block('Steps', stepLines(overview.steps, inner)),
     ...hang(
       label(waiting.label),
@@ -39,6 +42,7 @@ export function statusView(frame: Frame, canvas: Canvas, now: number, all = fals
       columns,
       Math.max(3, Math.floor(rows / 6)),
     ),
+    ...(bake ? hang(label('Baking'), bake, columns, 2) : []),
     ...(next ? hang(label('Next'), next, columns) : []),
     ...notes.flatMap((note) => hang(label('Note'), paint('yellow', note), columns, 2)),
   ];

@@ -13,7 +13,9 @@ const LABELS: Record<State, string> = {
 };
 
 /** The answer to "what is it waiting for?": the controller's message, less what the view shows elsewhere. */
-export function waitingFor({ state, message }: Overview, now: number): { label: string; text: string } {
+export function waitingFor({ state, reason, message }: Overview, now: number): { label: string; text: string } {
+  if (reason === 'SourceChanged')
+    return { label: 'Waiting', text: 'the controller has yet to read an edit of a source' };
   const text = message
     .replace(/^\d+ of \d+ pods have revision .*?; /, '')
     .replace(/^revision .*? failed: /, '')
@@ -24,7 +26,8 @@ export function waitingFor({ state, message }: Overview, now: number): { label: 
       (_all, end: string) => `, ${formatDuration(Date.parse(end) - now)} left`,
     );
   const isBare = state === 'Progressing' && text.includes('pods have revision');
-  return { label: LABELS[state], text: isBare ? 'the controller is choosing the next pod' : text };
+  const label = reason === 'AwaitingPods' ? 'Waiting' : LABELS[state];
+  return { label, text: isBare ? 'the controller is choosing the next pod' : text };
 }
 
 /** What the user can do, where a rollout will not go on by itself. */

@@ -1,15 +1,18 @@
 import { z } from 'zod';
-import { FAILURE_REASONS } from '../reasons.ts';
+import { FAILURE_REASONS, type ConditionReason } from '../reasons.ts';
 import { count, openObject, stringMap } from './common.ts';
 
 const time = (description: string): z.ZodString => z.string().meta({ description, format: 'date-time' });
 const pods = (description: string): z.ZodOptional<z.ZodInt> => count(0).optional().describe(description);
 const text = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
 
+/** Typed for the compiler only: the CRD takes any string, so that a later release can add a reason. */
+const conditionReason = z.string() as z.ZodType as z.ZodType<ConditionReason, ConditionReason>;
+
 const condition = z.object({
   type: z.string().describe('Ready, Reconciling, Stalled or Injected.'),
   status: z.enum(['True', 'False', 'Unknown']).describe('Whether it holds.'),
-  reason: z.string().describe('The cause, as one word.'),
+  reason: conditionReason.describe('The cause, as one word.'),
   message: z.string().describe('The cause, for people.'),
   observedGeneration: z.int().optional().describe('The generation of the spec that it speaks of.'),
   lastTransitionTime: time('When status last changed.'),
@@ -138,7 +141,7 @@ const rollout = z.object({
     .optional()
     .describe('Why updateRevision failed.'),
   evidenceSince: time(
-    'What befell pods before this befell updated and other pods alike, and is no evidence.',
+    'Pods that were moved before this time are no evidence for or against updateRevision.',
   ).optional(),
   blockedSince: time('Since when a budget has kept every remaining pod from moving.').optional(),
   abort: text('The last value of the abort annotation that the controller has seen. A value acts only once.'),

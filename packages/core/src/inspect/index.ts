@@ -1,4 +1,5 @@
 // What tools that hold no key can tell about a set. It is for display: no decision of the controller rests on it.
+export type { CanaryRow } from './canary.ts';
 export type { Finding } from './finding.ts';
 export { injectionFindings } from './injection-findings.ts';
 export { overviewOf, type Overview } from './overview.ts';

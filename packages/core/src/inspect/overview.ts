@@ -4,6 +4,7 @@ import { agentsOf } from '../agents.ts';
 import { isLive, runsToCompletion } from '../pod.ts';
 import { groupKey } from '../limits.ts';
 import type { Revision } from '../rollout/index.ts';
+import { canaryRow, type CanaryRow } from './canary.ts';
 import { podRow, type PodRow } from './pod-row.ts';
 import type { Standing } from './standing.ts';
 import { stepsOf, type StepRow } from './steps.ts';
@@ -21,6 +22,10 @@ export interface Overview extends Standing {
   maxUnavailable: number | string;
   /** The controller's counts, which rest on signed records. */
   replicas: Record<'total' | 'updated' | 'expected' | 'available' | 'verified' | 'uninjected' | 'unreachable', number>;
+  /** Absent once the rollout is complete. */
+  canary?: CanaryRow;
+  /** Until then `current` can still fail, and `previous` becomes current again. The time may have passed. */
+  baking?: { until: string; previous: Revision };
   steps: StepRow[];
   /** By name. Absent where the pods could not be read. */
   pods?: PodRow[];
@@ -52,9 +57,17 @@ export function overviewOf(set: ConfigMapSet, standing: Standing, pods: readonly
       uninjected: uninjectedReplicas,
       unreachable: status.unreachableReplicas ?? 0,
     },
+    canary: canaryRow(set),
+    baking: bakingOf(set),
     steps: stepsOf(set, counted ? groupSizes(set, counted) : [replicas - uninjectedReplicas]),
     pods: counted?.map((pod) => podRow(pod, set)).sort((a, b) => (a.name < b.name ? -1 : 1)),
   };
+}
+
+function bakingOf({ spec, status }: ConfigMapSet): Overview['baking'] {
+  if (!status?.baking || !spec.updateStrategy.bakeSeconds) return undefined;
+  const { until, previousRevision: id, previousCustomVersion: customVersion } = status.baking;
+  return { until, previous: { id, customVersion } };
 }
 
 function groupSizes({ metadata, spec }: ConfigMapSet, pods: readonly Pod[]): number[] {

@@ -64,7 +64,7 @@ function phaseOf(peek: PodPeek, { status }: ConfigMapSet): Phase {
   if (target?.revision !== status?.updateRevision)
     return target?.revision === status?.currentRevision ? 'Stable' : 'Outdated';
   const { canary, failure } = status?.rollout ?? {};
-  if (canary?.pod === name && !canary.passed && !failure) return 'Soaking';
+  if (canary?.pod === name && !canary.passed && canary.state !== 'Updating' && !failure) return 'Soaking';
   return confirmed.verified ? 'Verified' : 'Updated';
 }
 

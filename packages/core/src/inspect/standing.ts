@@ -1,10 +1,17 @@
-import { findCondition, isConditionTrue, type Condition, type ConfigMapSet } from '@configmapset/api';
+import {
+  findCondition,
+  isConditionTrue,
+  type Condition,
+  type ConditionReason,
+  type ConfigMapSet,
+} from '@configmapset/api';
 import type { Cause } from '../rollout/index.ts';
 import { unseenAnnotation } from './unseen.ts';
 
 /**
  * - `Pending`: status speaks of an earlier spec, source or annotation, and so proves nothing.
  * - `Holding`: the spec is met, and a partition holds some pods back.
+ * - `Complete`: also where the set has no pods, and the update waits for the first to be its canary.
  * - `Stalled`: no revision has failed, but nothing will move until somebody acts.
  */
 export type State =
@@ -17,7 +24,7 @@ export type State =
   | 'Failed'
   | 'Stalled';
 
-export interface Standing extends Cause<string> {
+export interface Standing extends Cause<ConditionReason | 'NotObserved'> {
   state: State;
 }
 

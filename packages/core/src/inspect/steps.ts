@@ -33,8 +33,9 @@ export function stepsOf({ spec, status }: ConfigMapSet, groupSizes: readonly num
       gates: batchRolloutWebhooks?.map(({ name }) => name),
     };
   });
-  if (strategy.canarySoakSeconds === 0) return batches;
-  const state = rollout.canary.passed ? 'Done' : active;
+  const { canary, failure } = rollout;
+  if (strategy.canarySoakSeconds === 0 || canary.state === 'Skipped') return batches;
+  const state = canary.passed ? 'Done' : canary.awaitsPod && !failure ? 'Queued' : active;
   return [{ name: 'canary', state, soakSeconds: strategy.canarySoakSeconds }, ...batches];
 }
 

@@ -1,3 +1,4 @@
+import type { TriggerEventReason } from '@configmapset/api';
 import type { EventNote } from '@configmapset/kube';
 import type { Change, Comparison, Observation } from './comparison.ts';
 import { MAX_SOURCES } from './selection.ts';
@@ -54,10 +55,10 @@ function spell(id: SourceId): string {
   return id.replace('/', ' ');
 }
 
-function normal(reason: string, message: string): EventNote {
+function normal(reason: TriggerEventReason, message: string): EventNote {
   return { type: 'Normal', reason, message };
 }
 
-function warning(reason: string, message: string): EventNote {
+function warning(reason: TriggerEventReason, message: string): EventNote {
   return { type: 'Warning', reason, message };
 }
