@@ -6,10 +6,10 @@ import type { SimulatedSet } from '../model/set.ts';
 
 // Where a rollout must come to rest once the faults have stopped.
 
-/** The set's revision is current, and every pod serves on it. */
+/** The set's revision is current, and every pod serves on it. Without pods, it may wait for the first. */
 export function hasConverged(cluster: Cluster, set: SimulatedSet): boolean {
   const { status } = set.object;
-  if (status?.currentRevision !== set.revision || !isObserved(cluster, set)) return false;
+  if (!isObserved(cluster, set) || (status?.currentRevision !== set.revision && cluster.pods.size > 0)) return false;
   return (
     isConditionTrue(status, 'Ready') &&
     cluster.pods.values().every((pod) => servesOn(cluster, pod, set, [set.revision]))

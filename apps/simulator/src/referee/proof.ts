@@ -83,11 +83,14 @@ export class Proof {
   /** The pod has been given the revision, by a write or at admission. */
   sawDelivery(pod: SimulatedPod, revision: string, wasServing: boolean): void {
     if (this.#exempt.has(revision) || revision !== this.#view.status.updateRevision) return;
-    const rival = this.#canaries.values().find((other) => other !== pod && this.#isTrying(other, revision));
+    const rivals = [...this.#canaries].filter((other) => other !== pod && this.#isTrying(other, revision));
+    const [rival] = rivals;
     this.#canaries.add(pod);
     if (!rival || this.#isProvenForReadyPods(revision)) return;
+    // What a pod that was down has shown lets the other such pods follow, and one that is well be the next canary.
     const isDown = !wasServing || this.#isUnwell(pod, revision);
-    if (isDown && this.#isProvenForDownPods(revision)) return;
+    const mayFollow = isDown || rivals.every((other) => this.#isUnwell(other, revision));
+    if (mayFollow && this.#isProvenForDownPods(revision)) return;
     throw new Violation(
       'nothing unproven spreads',
       `${pod.uid} was given ${revision}, which ${rival.uid} has not proven`,

@@ -160,5 +160,5 @@ test('with default settings, a config on which the app never turns Ready is take
   scenario.set.apply({ revision: bad });
 
   expect((await scenario.reach(bad, 60)).size).toBe(1);
-  expect([scenario.ready.reason, scenario.allServe(V1)]).toEqual(['PodUnready', true]);
+  expect([scenario.ready.reason, scenario.allServe(V1)]).toEqual(['ProgressDeadlineExceeded', true]);
 });

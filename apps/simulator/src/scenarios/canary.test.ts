@@ -26,9 +26,9 @@ describe.each(EFFECT_TYPES)('with %s', (type) => {
     const scenario = await Scenario.start({ revision: INVALID, effectPolicy: effectOf(type) });
     expect(scenario.status.readyReplicas).toBe(0);
     scenario.set.apply({ revision: V2 });
-    await scenario.untilCurrent(V2);
+    await scenario.until(() => scenario.allServe(V2));
 
-    expect(scenario.allServe(V2)).toBe(true);
+    await expect(scenario.untilCurrent(V2, 30)).resolves.toBeUndefined();
   });
 });
 

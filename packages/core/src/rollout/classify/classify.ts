@@ -109,6 +109,7 @@ export function needsNewTarget(pod: ClassifiedPod, context: PlanContext): boolea
   const { state, update, record, confirmed, outcome } = pod;
   if (!record) return false;
   const isOfEarlierAttempt = update?.attempt !== context.attempt;
+  if (state.kind === 'Preparing' && !isOfEarlierAttempt && state.update.to === state.target.revision) return true;
   // A retry gives the pod that failed the revision a fresh trial.
   if (confirmed) return isOfEarlierAttempt && outcome.kind === 'Worse' && pod.target?.revision !== context.current.id;
   // A pod that could not take its target while it was down is given another chance when it is well.

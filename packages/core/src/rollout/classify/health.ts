@@ -44,6 +44,11 @@ export function isLooping(containers: readonly ContainerHealth[]): boolean {
   return containers.some(({ exits }) => exits === 'repeated');
 }
 
+/** Its app is ready, and not just for a moment of a crash loop. */
+export function isUp({ health, containerHealth }: PodHealth): boolean {
+  return health === 'ready' && !isLooping(containerHealth);
+}
+
 /** How often the container has exited without being asked to, since any set last updated the pod. */
 export function unaskedExits({ name, restartCount }: AppContainer, { update, otherSets }: ManagedPod): number {
   let expected = update?.restartCounts[name] ?? 0;

@@ -34,6 +34,8 @@ export function outcomeOf(
   // We evicted the pod that this one replaces, so its finding no place to run is our doing.
   if (unreachable && unreachable !== 'NodeLost' && update?.replaces) return byProgressDeadline(pod, context);
   if (unreachable) return { kind: 'Unknown' };
+  // It serves on while its eviction is refused. That stalls the rollout, and says nothing against the revision.
+  if (update?.step === 'Evicting' && pod.ready) return { kind: 'Undecided', since: startedAt, until: Infinity };
   if (state.kind === 'Preparing') return byProgressDeadline(pod, context);
   if (
     nodeReturnedAt(pod, context) > startedAt ||
@@ -71,7 +73,8 @@ export function outcomeOf(
 
 /**
  * A container that ran steadily is worse at its first exit, and one that had exited once at its second. Under an
- * inherited baseline the running instance may yet die of the revision before, so only a later instance counts.
+ * inherited baseline the running instance may yet die of the revision before, and without a record of the update our
+ * own restart looks like an exit. So there only an instance that started on the new files counts.
  */
 function hasStartedExiting(
   container: AppContainer,
@@ -81,7 +84,8 @@ function hasStartedExiting(
 ): boolean {
   if (before.health === 'crashing' || before.exits === 'repeated') return false;
   if (unaskedExits(container, pod) < (before.exits === 'none' ? 1 : 2)) return false;
-  return !baseline.inherited || (container.lastExit?.startedAt ?? 0) >= (publishedAtOf(pod.state, pod) ?? Infinity);
+  const ranOtherFiles = pod.update ? baseline.inherited : !pod.untouched;
+  return !ranOtherFiles || (container.lastExit?.startedAt ?? 0) >= (publishedAtOf(pod.state, pod) ?? Infinity);
 }
 
 /** For containers that run and are not ready. */
@@ -114,7 +118,7 @@ function byProgressDeadline(pod: ObservedPod, context: PlanContext, isAppDown = 
 }
 
 /**
- * `3 × startup + failure window`, and at least 30 s: pods that took 20 s, with default probes, get 91 s. Where no pod
+ * `3 × startup + failure window`, from 30 s to the deadline: pods that took 20 s, with default probes, get 91 s. Where no pod
  * shows how long a start takes, a guess could fail a slow app for ever, so it gets the progress deadline.
  */
 export function readyTimeoutMs(
@@ -125,5 +129,5 @@ export function readyTimeoutMs(
   if (strategy.readyTimeoutSeconds !== undefined) return strategy.readyTimeoutSeconds * 1000;
   const isDefault = strategy.progressDeadlineSeconds === STRATEGY_DEFAULTS.progressDeadlineSeconds;
   if (!isDefault || startupSeconds === undefined) return progressDeadlineMs;
-  return Math.max(MIN_READY_TIMEOUT_MS, 3000 * startupSeconds + failureWindowMs);
+  return Math.min(progressDeadlineMs, Math.max(MIN_READY_TIMEOUT_MS, 3000 * startupSeconds + failureWindowMs));
 }

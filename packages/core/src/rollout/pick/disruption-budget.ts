@@ -35,6 +35,12 @@ export function disruptionBudgets(context: PlanContext): (pod: ManagedPod) => Wa
   };
 }
 
+/** The API server lets no unready pod be evicted under a budget that asks for no healthy pod, as with one replica. */
+export function isInNoBudgetsWay({ object }: ManagedPod, context: PlanContext): boolean {
+  const budgets = context.disruptionBudgets.filter((budget) => covers(budget, object));
+  return budgets.length > 0 && budgets.every(({ status }) => status?.desiredHealthy === 0);
+}
+
 /**
  * `disruptionsAllowed − pods that its status has yet to see go − Ready pods that any set is taking out`. If it allows
  * 2 of 5 healthy pods, while 4 are Ready and one of those is held, none is left.

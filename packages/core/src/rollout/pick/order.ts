@@ -1,6 +1,6 @@
 import { downAt, isAffectedByUnprovenRevision, type ClassifiedPod } from '../classify/classify.ts';
 import { hasUpdate } from '../classify/groups.ts';
-import { isLooping, isSteadilyReady } from '../classify/health.ts';
+import { isSteadilyReady, isUp } from '../classify/health.ts';
 import type { Replacements } from '../classify/replacements.ts';
 import type { PlanContext } from '../context/context.ts';
 
@@ -50,12 +50,15 @@ export function inCanaryOrder(
     const { health, availability, state, initialized } = pod;
     if (health === 'unreachable') return undefined;
     const isLeftDown = isAffectedByUnprovenRevision(pod, context) && pod.outcome.kind !== 'NoWorse';
-    const isUp = health === 'ready' && !isLooping(pod.containerHealth);
-    if (readyOnly && !isUp) return undefined;
-    if (hasUpdate(pod, context) || (isLeftDown && availability !== 'available') || (state.kind === 'Preparing' && isUp))
+    if (readyOnly && !isUp(pod)) return undefined;
+    if (
+      hasUpdate(pod, context) ||
+      (isLeftDown && availability !== 'available') ||
+      (state.kind === 'Preparing' && isUp(pod))
+    )
       return 0;
     if (state.kind === 'NoTarget' && !initialized) return 1;
-    if (isUp) return isSteadilyReady(pod, context.now) ? 2 : 3;
+    if (isUp(pod)) return isSteadilyReady(pod, context.now) ? 2 : 3;
     if (health === 'starting') return anyReady ? undefined : 6;
     // A pod that has just turned unready is not picked: it may be Ready again in a moment.
     if (health !== 'ready' && context.now < downAt(pod, pod.failureWindowMs)) return undefined;
@@ -65,5 +68,8 @@ export function inCanaryOrder(
     const place = rank(pod);
     return place === undefined ? [] : { pod, place };
   });
-  return ranked.sort((a, b) => a.place - b.place).map(({ pod }) => pod);
+  const ordered = ranked.sort((a, b) => a.place - b.place).map(({ pod }) => pod);
+  // One that has the update already is waited for, since any other would be a second pod on an unproven revision.
+  const exposed = ordered.filter((pod) => hasUpdate(pod, context));
+  return exposed.length > 0 ? exposed : ordered;
 }

@@ -91,7 +91,8 @@ export function pickPods(
     const assignment = { ...assignmentOf(pod, to, rollingBack, context), replaces: replaced.get(pod.uid) };
     const { method, direct, disrupts } = assignment;
     if (!queue.budget.allows(pod, disrupts)) return blockedByMaxUnavailable();
-    const isUnproven = to.id !== current.id && pod.state.kind !== 'Preparing' && pod.state.kind !== 'NoTarget';
+    const isOnItsWay = pod.state.kind === 'Preparing' && pod.state.update.to === to.id;
+    const isUnproven = to.id !== current.id && !isOnItsWay && pod.state.kind !== 'NoTarget';
     const obstacle =
       (method.kind === 'Impossible' && !direct
         ? { reason: method.reason, message: method.message, stalled: true }

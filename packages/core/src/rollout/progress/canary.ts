@@ -5,7 +5,7 @@ import { failureWindowSeconds } from '../../managed-pod/probes.ts';
 import { wasSteadilyReady, wasUp, type FullBaseline } from '../classify/baseline.ts';
 import { followsDownCanaryAt, needsNewTarget, type ClassifiedPod } from '../classify/classify.ts';
 import { hasUpdate } from '../classify/groups.ts';
-import { isLooping } from '../classify/health.ts';
+import { isUp } from '../classify/health.ts';
 import type { Replacements } from '../classify/replacements.ts';
 import { publishedAtOf } from '../classify/update-state.ts';
 import type { PlanContext } from '../context/context.ts';
@@ -31,6 +31,9 @@ type TriedPod = ClassifiedPod & { baseline: FullBaseline };
  *
  *     Selecting ─▶ Updating(pod) ─▶ Soaking(pod, since) ─▶ Passed
  *         ▲────────────┴──────────────────┘ the pod is gone, or was down and proves too little
+ *
+ * An exit that is not enough to fail the revision takes `Soaking` back to `Updating`. Any of the three ends in
+ * `Skipped` if the user turns the soak off.
  */
 export function advanceCanary(
   rollout: RolloutState,
@@ -196,10 +199,6 @@ function hasExitedSince(since: string, { containers, baseline }: TriedPod): bool
     if (!before || before.health === 'crashing' || before.exits === 'repeated') return false;
     return exited || (lastExit !== undefined && startedAt > Date.parse(since));
   });
-}
-
-function isUp({ health, containerHealth }: ClassifiedPod): boolean {
-  return health === 'ready' && !isLooping(containerHealth);
 }
 
 /** Its app runs, whether or not it is ready. A pod that only ever crashes has not run a revision. */

@@ -7,10 +7,13 @@ import type { Progress, RolloutState } from './state.ts';
 
 /** Asks the first gate of this type that has not agreed. Returns nothing once they all have. */
 export function askGates(type: Gate['type'], rollout: RolloutState, context: PlanContext): Progress | undefined {
-  const gate = nextGate(type, rollout, context);
+  const { attempt, batch, gatesPassed } = rollout;
+  const gates = gatesOf(type, batch, context);
+  // Release 0.1.0 stores only how many have agreed.
+  const gatesAgreed = rollout.gatesAgreed ?? gates.slice(0, gatesPassed).map(gateId);
+  const gate = gates.find((each) => !gatesAgreed.includes(gateId(each)));
   if (!gate) return undefined;
 
-  const { attempt, batch, gatesAgreed = [] } = rollout;
   const key = ['gate', attempt, batch, JSON.stringify(gate)].join('/');
   const result = context.queryResults.get(key);
   if (result?.kind === 'agreed') {
@@ -18,7 +21,9 @@ export function askGates(type: Gate['type'], rollout: RolloutState, context: Pla
     return { rollout: { ...rollout, gatesAgreed: agreed, gatesPassed: agreed.length, gateSince: undefined } };
   }
 
-  const gateSince = rollout.gateSince ?? iso(context.now);
+  // The gate may have been added by the last edit, and must not inherit the time that another has used up.
+  const isEdited = context.set.status?.observedGeneration !== context.set.metadata.generation;
+  const gateSince = (isEdited ? undefined : rollout.gateSince) ?? iso(context.now);
   const until = Date.parse(gateSince) + context.progressDeadlineMs;
   const message = `gate ${gate.name} (${type}) has not agreed${result?.kind === 'trouble' ? `: ${result.message}` : ''}`;
   if (context.now >= until)
@@ -31,16 +36,12 @@ export function askGates(type: Gate['type'], rollout: RolloutState, context: Pla
   return { rollout: { ...rollout, gateSince }, queries: [query], waits: [{ reason: 'AwaitingGate', message, until }] };
 }
 
-function nextGate(
-  type: Gate['type'],
-  { batch, gatesAgreed }: RolloutState,
-  { strategy }: PlanContext,
-): Gate | undefined {
+function gatesOf(type: Gate['type'], batch: number, { strategy }: PlanContext): Gate[] {
   const gates: Gate[] = [
     ...(strategy.rolloutPlan?.rolloutWebhooks ?? []),
     ...(batchAt(strategy, batch).batchRolloutWebhooks ?? []),
   ];
-  return gates.find((gate) => gate.type === type && !gatesAgreed?.includes(gateId(gate)));
+  return gates.filter((gate) => gate.type === type);
 }
 
 /** A gate is known by what it is asked and not by its place in the list, which the user may edit at any time. */

@@ -3,6 +3,7 @@ import { nextBaselineOf, progressDeadlineOf, type ClassifiedPod, type Pods } fro
 import type { PlanContext } from '../context/context.ts';
 import type { Query, Wait } from '../context/observation.ts';
 import type { Assignment } from '../pick/assignment.ts';
+import { isInNoBudgetsWay } from '../pick/disruption-budget.ts';
 import { amendRecord, hasTarget, type PodAction, type PodChange } from './action.ts';
 import { displayOf, type PlannedWrite } from './pod-patch.ts';
 import { startPodUpdate } from './prepare.ts';
@@ -48,7 +49,10 @@ export function updatePods(
     const change = finishChange(action.change, pod, isCanary, context);
     const display = displayOf(pod, change, context);
     if (change || display) work.writes.push({ pod, change, display });
-    if (action.evict) work.evictions.push({ pod, overridesBudget: !pod.ready && !pod.update?.wasHealthy });
+    if (action.evict) {
+      const overridesBudget = !pod.ready && (!pod.update?.wasHealthy || isInNoBudgetsWay(pod, context));
+      work.evictions.push({ pod, overridesBudget });
+    }
     if (action.query) work.queries.push(action.query);
     const wait = waitOf(pod, action, assignment !== undefined, context);
     if (wait) (assignment || isMoving(pod, context) ? work.moving : work.idle).push(wait);
