@@ -34,6 +34,12 @@ test.each([
     '  updateStrategy:\n    maxUnavailable: 0',
     '8:5: error: spec.updateStrategy.maxUnavailable:',
   ],
+  [
+    'no time to turn Ready',
+    '  updateStrategy:\n    readyTimeoutSeconds: 0',
+    '8:5: error: spec.updateStrategy.readyTimeoutSeconds:',
+  ],
+  ['a negative bake', '  updateStrategy:\n    bakeSeconds: -1', '8:5: error: spec.updateStrategy.bakeSeconds:'],
   ['a bad file name', '  data:\n    a/b: x', '8:5: error: spec.data[a/b]:'],
   ['a word that kubectl reads as a boolean', '  data:\n    app.conf: on', '8:5: error: spec.data[app.conf]:'],
   ['broken YAML', '  data: {a: b, a: c}', '7:16: error: Map keys must be unique'],

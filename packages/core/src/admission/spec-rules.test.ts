@@ -123,6 +123,9 @@ test('a set that uses most fields rightly has neither errors nor warnings', () =
     updateStrategy: {
       partition: '100%',
       matchLabelKeys: ['zone'],
+      // It may exceed progressDeadlineSeconds: a pod that is starting gets the longer of the two.
+      readyTimeoutSeconds: 900,
+      bakeSeconds: 0,
       ...plan({ rolloutBatches: [{ replicas: '30%' }, {}], rolloutWebhooks: [gate()], canaryMetric: [metric()] }),
     },
   });

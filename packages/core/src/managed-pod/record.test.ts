@@ -30,6 +30,26 @@ test('a record with every field is written as the golden file has it, and read b
   expect(decodeRecord(json, signer)).toStrictEqual(record);
 });
 
+test('the optional fields that came after release 0.1.0 are written as their golden file has them', async () => {
+  const baseline = {
+    containers: [{ name: 'app', health: 'unready', exits: 'one' }],
+    steadilyReady: false,
+    inherited: true,
+    startupSeconds: 20,
+  };
+  const extended = {
+    ...record,
+    confirmed: { ...record.confirmed, publishedAt: 1_893_456_001_000 },
+    move: { ...record.move, effectEdited: 'fedcba987654', baseline, previous: { ...record.move, step: 'Done' } },
+    startupSeconds: 12,
+    canary: true,
+  };
+  const written = encodeRecord(extended, signer);
+
+  await expect(`${written}\n`).toMatchFileSnapshot('golden/record-v1-baseline.json');
+  expect(decodeRecord(written, signer)).toStrictEqual(extended);
+});
+
 test.each([{ podUID: 'other' }, { set: 'other' }, { key: Buffer.from('other') }])('it is no record for %o', (other) => {
   expect(decodeRecord(json, { ...signer, ...other })).toBeUndefined();
 });
