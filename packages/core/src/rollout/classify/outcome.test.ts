@@ -15,8 +15,8 @@ test.for([
   ['the progress deadline, where no pod shows how long a start takes', [31, undefined], 600],
   ['a shorter progress deadline that the user has set', [31, 20, { progressDeadlineSeconds: 10 }], 10],
   ['a longer progress deadline that the user has set', [31, 20, { progressDeadlineSeconds: 900 }], 900],
-])('to turn Ready, a pod gets %s', ([, inputs, seconds]) => {
-  expect(timeoutSeconds(...inputs)).toBe(seconds);
+])('to turn Ready, a pod gets %s', ([, [window, startup, fields], seconds]) => {
+  expect(timeoutSeconds(window, startup, fields)).toBe(seconds);
 });
 
 test('readyTimeoutSeconds overrides all else', async () => {
