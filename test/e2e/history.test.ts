@@ -44,6 +44,9 @@ describe.concurrent('history', () => {
       'Warning: spec.revisionHistoryLimit: 2 revisions are in use',
     );
     await roll('v4', heldBack);
+    // v3 is still baking, and v1 would return if it failed.
+    expect(await aliases(ns)).toEqual(['v1', 'v3', 'v4']);
+    await roll('v4', { ...heldBack, updateStrategy: { partition: 1, bakeSeconds: 0 } });
     await eventually(async () => expect(await aliases(ns)).toEqual(['v3', 'v4']));
     expect(await readFile(await ns.readyPod('app'), '/conf/app.conf')).toBe('v3');
   });

@@ -127,22 +127,21 @@ describe.concurrent('a bad config', () => {
     });
   });
 
-  test('that slips past the canary is stopped by minReadySeconds, and fails at the deadline', async ({ ns }) => {
-    const sickly = (more) =>
-      versionedSet('sickly', { ...reloadHook, updateStrategy: { canarySoakSeconds: 0, ...more } });
+  test('that has no canary is held to one pod by minReadySeconds, and fails when that one turns unready', async ({
+    ns,
+  }) => {
+    const updateStrategy = { canarySoakSeconds: 0, minReadySeconds: 500 };
     await ns.applyAll(versionedSet('good', reloadHook), deployment('app', reloadingApp({ replicas: 2 })));
     await ns.readySet('app', 2);
     const watcher = await ns.watchPods();
 
-    await ns.apply(sickly({ minReadySeconds: 500 }));
-    await setSays(ns, /^PodUnavailable: 1 of 2 pods have .*is not Ready \(container main\)/);
-    await ns.apply(sickly({ minReadySeconds: 1, progressDeadlineSeconds: 2 }));
+    await ns.apply(versionedSet('sickly', { ...reloadHook, updateStrategy }));
     const set = await ns.setWhere(
       'app',
       ({ status }) => status.rollingState === 'rolloutFailed' && status.readyReplicas === 2,
     );
 
-    expect(verdictOf(set)).toMatch(/^ProgressDeadlineExceeded: .*unavailable for more than 2 s/);
+    expect(verdictOf(set)).toMatch(/^PodUnready: .*turned unready/);
     expect(podsThatSaw(watcher, 'sickly').size).toBe(1);
     expect(await servedVersions(ns)).toEqual(['good', 'good']);
   });

@@ -54,14 +54,17 @@ async function correctConfig(world: World): Promise<void> {
       updateStrategy: { ...updateStrategy, partition: 0, paused: false, rolloutPlan },
     });
   }
-  // What the faults left behind may fail the correction once. The referee judges whether it could be blamed.
+  // What the faults left behind may fail the correction, and so may the other set's bad revision until that is
+  // corrected. The referee judges whether it could be blamed.
   const retried = new Set<string>();
   await expect(world, 'the correction', () => {
     for (const set of cluster.sets) {
       const { status } = set.object;
-      if (!status?.rollout?.failure || status.updateRevision !== set.revision || retried.has(set.name)) continue;
-      retried.add(set.name);
-      set.annotate(RETRY_ANNOTATION, 'correction');
+      if (!status?.rollout?.failure || status.updateRevision !== set.revision) continue;
+      const othersAreWell = cluster.sets.every((other) => other === set || hasConverged(cluster, other));
+      const retry = `${set.name}-${othersAreWell ? 'alone' : 'at-once'}`;
+      if (!retried.has(retry)) set.annotate(RETRY_ANNOTATION, retry);
+      retried.add(retry);
     }
     return cluster.sets.every((set) => hasConverged(cluster, set));
   });

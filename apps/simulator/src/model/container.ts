@@ -10,6 +10,7 @@ export class Container {
   running = false;
   instances = 0;
   startedAt = 0;
+  firstStartedAt?: number;
   /** When the next instance starts, while none runs. */
   startsAt = 0;
   /** The unasked exits since the back-off was last reset. */
@@ -30,6 +31,7 @@ export class Container {
     this.running = true;
     this.instances++;
     this.startedAt = now;
+    this.firstStartedAt ??= now;
   }
 
   /** Stops the container, as a new spelling of its image does. That wipes its back-off. */

@@ -68,6 +68,10 @@ export class SimulatedPod {
     return this.#reporter.ready;
   }
 
+  get hasBeenReady(): boolean {
+    return this.#reporter.hasBeenReady;
+  }
+
   get isScheduled(): boolean {
     return this.object.spec?.nodeName !== undefined;
   }

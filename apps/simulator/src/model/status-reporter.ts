@@ -21,6 +21,7 @@ interface Observed {
 /** Writes a pod's status as kubelet does. */
 export class StatusReporter {
   ready = false;
+  hasBeenReady = false;
   showsAgentsReady = false;
   readonly #imageID: string;
   #readySince: string;
@@ -64,6 +65,7 @@ export class StatusReporter {
   #conditions(ready: boolean, now: number): NonNullable<Pod['status']>['conditions'] {
     if (ready !== this.ready) this.#readySince = wholeSeconds(now);
     this.ready = ready;
+    this.hasBeenReady ||= ready;
     const initialized = this.#initializedSince;
     return [
       { type: 'Ready', status: ready ? 'True' : 'False', lastTransitionTime: this.#readySince },

@@ -35,7 +35,9 @@ export class Availability {
     const mount = this.#view.mountOf(pod);
     const before = mount.target;
     const served = this.#serves(pod);
-    const wasSettled = served && this.#isSettled(pod);
+    // A pod that another set has marked for eviction is counted by that set.
+    const isDoomed = pod.object.metadata.labels?.[STATE_LABEL] === 'PreparingDelete';
+    const wasSettled = served && !isDoomed && this.#isSettled(pod);
     write();
     const isOut = served && mount.target?.hold === true;
     const isBegun = mount.target?.id !== before?.id || pod.object.metadata.labels?.[STATE_LABEL] !== 'Normal';

@@ -13,7 +13,7 @@ const CHRONIC_KINDS: readonly Incident['kind'][] = ['flapping', 'crashLoop', 'de
 
 interface Move {
   at: number;
-  /** When any set last wrote the pod's target before. */
+  /** Since when the pod had run, with no set writing its target. */
   previousAt: number;
   /** Something that came before the move may show only after it: an earlier bad revision, or another set's. */
   hasLatentHarm: boolean;
@@ -73,8 +73,9 @@ export class Blame {
     const moves = this.#moves.get(revision) ?? new Map<SimulatedPod, Move>();
     this.#moves.set(revision, moves);
     const move = moves.get(pod);
+    const previousAt = Math.max(this.#writtenAt.get(pod) ?? 0, pod.app.firstStartedAt ?? now);
     if (move && move.at >= this.#attemptSince) move.hasLatentHarm ||= hasLatentHarm;
-    else moves.set(pod, { at: now, previousAt: this.#writtenAt.get(pod) ?? pod.createdAt, hasLatentHarm });
+    else moves.set(pod, { at: now, previousAt, hasLatentHarm });
   }
 
   sawStatus({ rollout, updateRevision = '' }: ConfigMapSetStatus, before: ConfigMapSetStatus | undefined): void {

@@ -32,6 +32,8 @@ export class Proof {
   readonly #canaries = new Set<SimulatedPod>();
   /** Pods that have had another reason to be unwell than the revision that they try. */
   readonly #badRevisions = new Map<SimulatedPod, Set<string>>();
+  /** By revision, the pods that had never been Ready when they got it. */
+  readonly #newcomers = new Map<string, Set<SimulatedPod>>();
 
   constructor(view: SetView) {
     this.#view = view;
@@ -82,6 +84,7 @@ export class Proof {
 
   /** The pod has been given the revision, by a write or at admission. */
   sawDelivery(pod: SimulatedPod, revision: string, wasServing: boolean): void {
+    if (!pod.hasBeenReady) this.#newcomers.set(revision, (this.#newcomers.get(revision) ?? new Set()).add(pod));
     if (this.#exempt.has(revision) || revision !== this.#view.status.updateRevision) return;
     const rivals = [...this.#canaries].filter((other) => other !== pod && this.#isTrying(other, revision));
     const [rival] = rivals;
@@ -139,18 +142,11 @@ export class Proof {
   #isUnwell(pod: SimulatedPod, revision: string): boolean {
     const own = `${this.#view.set.name}/${revision}`;
     const others = this.#badRevisions.get(pod)?.values();
-    // A replacement is compared with the pod that it replaces.
-    const isReplacement = pod.mounts.every(({ achieved }) => achieved.size <= 1) && this.#hadUnwellPods;
-    return pod.incidents.all.length > 0 || isReplacement || (others?.some((each) => each !== own) ?? false);
-  }
-
-  get #hadUnwellPods(): boolean {
-    const { update, set } = this.#view;
-    for (const [pod, revisions] of this.#badRevisions)
-      if (pod.removal && revisions.values().some((each) => each !== `${set.name}/${update}`)) return true;
-    return this.#trials
-      .values()
-      .some((trials) => trials.keys().some((pod) => pod.removal && pod.incidents.all.length > 0));
+    if (pod.incidents.all.length > 0 || others?.some((each) => each !== own)) return true;
+    // A pod that has yet to show its health is compared with the others, or with the one that it replaces.
+    if (!this.#newcomers.get(revision)?.has(pod)) return false;
+    if (this.#badRevisions.values().some((revisions) => revisions.values().some((each) => each !== own))) return true;
+    return this.#trials.values().some((trials) => trials.keys().some(({ incidents }) => incidents.all.length > 0));
   }
 
   #noteBadRevision(pod: SimulatedPod, set: string, revision: string | undefined): void {

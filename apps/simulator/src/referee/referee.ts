@@ -84,7 +84,8 @@ export class SetReferee {
     const { currentRevision = '', updateRevision } = status;
     checkCounts(this.#view, status);
     const isCompleted = before && currentRevision !== before.currentRevision && currentRevision === updateRevision;
-    if (isCompleted) checkCompletion(this.#view, currentRevision);
+    const isReturn = currentRevision === before?.baking?.previousRevision;
+    if (isCompleted && !isReturn) checkCompletion(this.#view, currentRevision);
     this.#proof.sawStatus(status, before);
     this.#blame.sawStatus(status, before);
   }

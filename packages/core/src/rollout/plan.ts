@@ -9,7 +9,7 @@ import { contextOf, type PlanContext } from './context/context.ts';
 import type { PlanEvent, Query, RolloutObservation } from './context/observation.ts';
 import { nextOf } from './context/time.ts';
 import { pickPods } from './pick/pick-pods.ts';
-import { bakeFailure, startBaking, undoBakedRevision } from './progress/bake.ts';
+import { bakeFailure, bakingOf, startBaking, undoBakedRevision } from './progress/bake.ts';
 import { advanceRollout } from './progress/progress.ts';
 import { canaryUID } from './progress/state.ts';
 import { conditionsOf } from './report/conditions.ts';
@@ -97,7 +97,7 @@ function planFor(pods: Pods, before: PlanContext, stored: ConfigMapSetStatus | u
   const ofRollout = [...replacements.waits, ...(progress.waits ?? [])];
   const { waits, blockedSince } = rankWaits(work, ofRollout, picks, pods.managed.length, context);
   const rollout = { ...progress.rollout, canary: picks.canary, blockedSince };
-  const baking = becomesCurrent ? startBaking(before) : context.set.status?.baking;
+  const baking = becomesCurrent ? startBaking(before) : bakingOf(context);
   const status = asStored(statusOf({ pods, groups, rollout, waits }, baking, context));
 
   const { problem, now } = context;

@@ -7,7 +7,14 @@ import type { PlanContext } from '../context/context.ts';
 import { EVIDENCE_MS, MIN_READY_TIMEOUT_MS, ROUNDING_MS } from '../context/time.ts';
 import { availabilityOf, type Availability } from './availability.ts';
 import { baselineOf, wasUp, type FullBaseline } from './baseline.ts';
-import { classifyHealth, hasNeverServed, isLooping, isSteadilyReady, type PodHealth } from './health.ts';
+import {
+  classifyHealth,
+  hasNeverServed,
+  hasShownHealth,
+  isLooping,
+  isSteadilyReady,
+  type PodHealth,
+} from './health.ts';
 import { NO_WORSE, outcomeOf, type Outcome } from './outcome.ts';
 import { updateStateOf, type UpdateState } from './update-state.ts';
 import { indexWorkloads, type Workload } from './workloads.ts';
@@ -87,7 +94,7 @@ export function isAffectedByUnprovenRevision(pod: ClassifiedPod, { current, now 
 
 /** The baseline for an update that begins now. A pod that an unproven revision left down keeps the one from before. */
 export function nextBaselineOf(pod: ClassifiedPod, workload: Workload, context: PlanContext): Baseline {
-  const { update, baseline, outcome, health, containers } = pod;
+  const { update, baseline, outcome, health } = pod;
   const preparing = isPreparing(update) ? update?.baseline : undefined;
   if (preparing?.inherited) return preparing;
 
@@ -97,8 +104,7 @@ export function nextBaselineOf(pod: ClassifiedPod, workload: Workload, context: 
   if (inherited && baseline && outcome.kind !== 'NoWorse' && (wasUp(baseline) || health !== 'ready'))
     return { ...baseline, inherited, startupSeconds: baseline.startupSeconds ?? startupSeconds };
 
-  const hasStarted = health === 'crashing' || containers.every(({ startedAt }) => startedAt !== undefined);
-  if (health === 'starting' || health === 'unreachable' || !hasStarted) return { inherited, startupSeconds };
+  if (!hasShownHealth(pod)) return { inherited, startupSeconds };
   // Our own drain has made the pod unready since the update began.
   const steadilyReady = preparing ? preparing.steadilyReady && health === 'ready' : isSteadilyReady(pod, context.now);
   return { containers: pod.containerHealth, steadilyReady, inherited, startupSeconds };

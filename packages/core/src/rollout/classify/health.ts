@@ -49,6 +49,13 @@ export function isUp({ health, containerHealth }: PodHealth): boolean {
   return health === 'ready' && !isLooping(containerHealth);
 }
 
+/** False for a pod that is out of reach or on its first start: how it would fare without an update is not known. */
+export function hasShownHealth({ health, containers, containerHealth }: ManagedPod & PodHealth): boolean {
+  if (health === 'unreachable') return false;
+  if (containerHealth.some(({ exits }) => exits !== 'none')) return true;
+  return health !== 'starting' && containers.every(({ startedAt }) => startedAt !== undefined);
+}
+
 /** How often the container has exited without being asked to, since any set last updated the pod. */
 export function unaskedExits({ name, restartCount }: AppContainer, { update, otherSets }: ManagedPod): number {
   let expected = update?.restartCounts[name] ?? 0;

@@ -3,7 +3,7 @@ import type { AppContainer } from '../../managed-pod/containers.ts';
 import { lastStartOf, type ManagedPod } from '../../managed-pod/managed-pod.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Cause } from '../context/observation.ts';
-import { MIN_READY_TIMEOUT_MS, ROUNDING_MS } from '../context/time.ts';
+import { MIN_READY_TIMEOUT_MS, ROUNDING_MS, wholeSecond } from '../context/time.ts';
 import { wasSteadilyReady, wasUp, type FullBaseline } from './baseline.ts';
 import { nodeReturnedAt, unaskedExits, type ContainerHealth, type PodHealth } from './health.ts';
 import { publishedAtOf, type UpdateState } from './update-state.ts';
@@ -71,11 +71,7 @@ export function outcomeOf(
   return isYetToReturn && update.wasHealthy ? byProgressDeadline(pod, context) : NO_WORSE;
 }
 
-/**
- * A container that ran steadily is worse at its first exit, and one that had exited once at its second. Under an
- * inherited baseline the running instance may yet die of the revision before, and without a record of the update our
- * own restart looks like an exit. So there only an instance that started on the new files counts.
- */
+/** A container that ran steadily is worse at its first exit, and one that had exited once at its second. */
 function hasStartedExiting(
   container: AppContainer,
   before: ContainerHealth,
@@ -84,8 +80,14 @@ function hasStartedExiting(
 ): boolean {
   if (before.health === 'crashing' || before.exits === 'repeated') return false;
   if (unaskedExits(container, pod) < (before.exits === 'none' ? 1 : 2)) return false;
-  const ranOtherFiles = pod.update ? baseline.inherited : !pod.untouched;
-  return !ranOtherFiles || (container.lastExit?.startedAt ?? 0) >= (publishedAtOf(pod.state, pod) ?? Infinity);
+  const { update, untouched, state } = pod;
+  const hasOwnBaseline = update !== undefined && (!update.baseline || update.baseline.containers !== undefined);
+  if (untouched || (hasOwnBaseline && !baseline.inherited)) return true;
+
+  // The instance may have died of the files before, or of a restart of ours whose record is lost.
+  const publishedAt = publishedAtOf(state, pod);
+  if (publishedAt === undefined) return false;
+  return (container.lastExit?.startedAt ?? 0) >= (baseline.inherited ? publishedAt : wholeSecond(publishedAt));
 }
 
 /** For containers that run and are not ready. */

@@ -1,7 +1,7 @@
-import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
+import { lastStartOf, type ManagedPod } from '../../managed-pod/managed-pod.ts';
 import { ownerOf } from '../../pod.ts';
 import type { PlanContext } from '../context/context.ts';
-import { isLooping, type ContainerHealth, type PodHealth } from './health.ts';
+import { hasNeverServed, hasShownHealth, isLooping, type ContainerHealth, type PodHealth } from './health.ts';
 
 type Rank = ContainerHealth['health'];
 
@@ -45,8 +45,11 @@ export function medianStartup(pods: readonly ManagedPod[]): number | undefined {
   return Uint32Array.from(samples).sort()[samples.length >> 1];
 }
 
-function healthBefore(pod: ManagedPod & PodHealth, { current }: PlanContext): Rank | undefined {
-  const isComparable = pod.health !== 'starting' && pod.health !== 'unreachable';
+function healthBefore(pod: ManagedPod & PodHealth, { current, set, now }: PlanContext): Rank | undefined {
+  // An app without a startup probe may take longer over every start than its probes allow.
+  const isSlowToStart =
+    hasNeverServed(pod) && now < lastStartOf(pod.containers) + 2000 * (set.status?.startupSeconds ?? 0);
+  const isComparable = pod.health !== 'starting' && hasShownHealth(pod) && !isSlowToStart;
   const isUnmoved = pod.target?.revision === current.id && !pod.update?.baseline?.inherited;
   const containers = isUnmoved ? isComparable && pod.containerHealth : pod.update?.baseline?.containers;
   if (!containers) return undefined;

@@ -20,7 +20,9 @@ export function waitForOtherSets(pod: ClassifiedPod, asCanary: boolean, context:
   if (claimedPods?.has(pod.uid)) return wait('another ConfigMapSet');
   const busy = pod.otherSets.find(({ name, isCanary, update }) => {
     if (setExists?.(name) === false) return false;
-    if (isCanary || !asCanary || !update) return isCanary;
+    // It is about to go, and a write would only make the eviction start over.
+    if (isCanary || (update?.step === 'Evicting' && now < update.stepAt + context.progressDeadlineMs)) return true;
+    if (!asCanary || !update) return false;
     const isUnderWay = isUnfinished(update) && update.wasHealthy && now < update.startedAt + context.progressDeadlineMs;
     return isUnderWay || now < update.stepAt + pod.failureWindowMs;
   });

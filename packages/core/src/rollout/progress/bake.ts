@@ -20,10 +20,15 @@ export function startBaking(context: PlanContext): ConfigMapSetStatus['baking'] 
   };
 }
 
+/** Setting `bakeSeconds` to 0 ends a bake that is under way. */
+export function bakingOf({ set, strategy }: PlanContext): ConfigMapSetStatus['baking'] {
+  return strategy.bakeSeconds ? set.status?.baking : undefined;
+}
+
 /** The current revision fails if more than half of the pods that ran steadily before it have exited unasked, twice each. */
 export function bakeFailure(pods: readonly ClassifiedPod[], context: PlanContext): Cause<FailureReason> | undefined {
-  const { baking } = context.set.status ?? {};
-  if (!baking || !context.strategy.bakeSeconds || context.now >= Date.parse(baking.until)) return undefined;
+  const baking = bakingOf(context);
+  if (!baking || context.now >= Date.parse(baking.until)) return undefined;
   let steady = 0;
   const crashing: string[] = [];
   for (const pod of pods) {

@@ -129,10 +129,10 @@ function runTrial(
   if (failure) return { rollout: { ...rollout, canary: trial, failure } };
 
   const wasDown = !wasUp(pod.baseline);
-  const hasRecovered = wasDown && pod.state.kind === 'Confirmed' && isUp(pod);
+  const hasRecovered = wasDown && pod.state.kind === 'Confirmed' && isUp(pod) && pod.ready;
   const findings = { ...findingsOf(trial), downPodsFollow: trial.downPodsFollow || hasRecovered || undefined };
   const identity = { pod: pod.name, uid: pod.uid };
-  const soaked = trial.state === 'Soaking' && !hasExitedSince(trial.soak.since, pod) ? trial.soak : undefined;
+  const soaked = trial.state === 'Soaking' && !mustSoakAfresh(trial, pod) ? trial.soak : undefined;
   const startsAt = soaked ? 0 : soakCanStartAt(pod);
   if (context.now < startsAt) {
     const message = `the canary ${pod.name} has yet to run the update`;
@@ -185,19 +185,21 @@ function soakCanStartAt(pod: TriedPod): number {
 
 /** Ready's time of transition shows a fall even where no controller was there to see it. */
 function fallInSoak(trial: Trial, pod: TriedPod): Cause<FailureReason> | undefined {
-  if (trial.state !== 'Soaking' || !wasSteadilyReady(pod.baseline)) return undefined;
-  const hasFlapped = pod.ready && trial.readySince !== undefined && Date.parse(trial.readySince) !== pod.readyAt;
+  if (trial.state !== 'Soaking' || !trial.readySince || !wasSteadilyReady(pod.baseline)) return undefined;
+  const hasFlapped = pod.ready && Date.parse(trial.readySince) !== pod.readyAt;
   return pod.health !== 'ready' || hasFlapped
     ? { reason: 'PodUnready', message: `pod ${pod.name} turned unready` }
     : undefined;
 }
 
-/** One exit may not be enough to call a pod worse, but the soak begins again. */
-function hasExitedSince(since: string, { containers, baseline }: TriedPod): boolean {
+/** One exit, or a fall before the pod was seen Ready, may not be enough to call it worse. But the soak begins again. */
+function mustSoakAfresh({ soak }: Extract<Canary, { state: 'Soaking' }>, pod: TriedPod): boolean {
+  const { containers, baseline, health } = pod;
+  if (wasSteadilyReady(baseline) && health !== 'ready') return true;
   return containers.some(({ name, exited, startedAt = 0, lastExit }) => {
     const before = baseline.containers.find((each) => each.name === name);
     if (!before || before.health === 'crashing' || before.exits === 'repeated') return false;
-    return exited || (lastExit !== undefined && startedAt > Date.parse(since));
+    return exited || (lastExit !== undefined && startedAt > Date.parse(soak.since));
   });
 }
 

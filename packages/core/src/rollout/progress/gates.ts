@@ -33,7 +33,8 @@ export function askGates(type: Gate['type'], rollout: RolloutState, context: Pla
   const { id: revision, customVersion } = context.update;
   const body = { set, namespace, revision, customVersion, batch, phase: type, metadata: gate.metadata ?? {} };
   const query: Query = { kind: 'gate', key, gate, body };
-  return { rollout: { ...rollout, gateSince }, queries: [query], waits: [{ reason: 'AwaitingGate', message, until }] };
+  const waiting = { ...rollout, gateSince, gatesAgreed: gatesPassed > 0 ? gatesAgreed : undefined };
+  return { rollout: waiting, queries: [query], waits: [{ reason: 'AwaitingGate', message, until }] };
 }
 
 function gatesOf(type: Gate['type'], batch: number, { strategy }: PlanContext): Gate[] {
