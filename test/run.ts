@@ -7,7 +7,7 @@ import { auditedRequests } from './cluster/audit.ts';
 import { deploy, findObstacle, isClusterUp, repositoryRoot, runInCluster, startCluster } from './cluster/index.ts';
 import { buildLastRelease } from './cluster/last-release.ts';
 import { report } from './cluster/progress.ts';
-import { apiServerPrograms, fetchKubernetesTools } from './cluster/tools/conda.ts';
+import { apiServerPrograms, fetchCheckers, fetchKubernetesTools } from './cluster/tools/conda.ts';
 import { compareRights, controllerRights } from './support/rights.ts';
 
 type Outcome = 'passed' | 'FAILED' | 'NOT RUN';
@@ -44,7 +44,8 @@ async function e2e(args: string[], options: Options): Promise<Outcome> {
     report(styleText(['bold', 'red'], warning, { stream: process.stderr }));
     return ['true', '1'].includes(process.env.CI ?? '') ? 'FAILED' : 'NOT RUN';
   }
-  await buildLastRelease();
+  // The tests run inside the cluster, which has no way out.
+  await Promise.all([buildLastRelease(), fetchCheckers()]);
   const ownCluster = (await isClusterUp()) ? undefined : await startCluster({ bare: true });
   try {
     const startedAt = new Date();

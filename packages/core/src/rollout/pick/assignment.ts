@@ -34,21 +34,26 @@ export function assignmentOf(pod: ClassifiedPod, to: Revision, rollingBack: bool
   return { to, effect, method, direct, hook, drains, disrupts: drains || method.kind === 'Replace' };
 }
 
-export function lastWorkingEffect({ target, record, confirmed }: ManagedPod): Effect | undefined {
-  return confirmed ? target?.effect : (record?.fallback ?? target?.effect);
+/** A pod that merely started on the update has not put its effect to the test. */
+export function lastWorkingEffect(pod: ManagedPod, { set, current }: PlanContext): Effect | undefined {
+  const { target, record, confirmed, update, object } = pod;
+  const startedOnUpdate = target && target.revision !== current.id && (!update || update.replaces !== undefined);
+  const proven = startedOnUpdate ? provenEffectOf(set.status, object.spec) : undefined;
+  return proven ?? (confirmed ? target?.effect : (record?.fallback ?? target?.effect));
 }
 
 /** Only the update is tried with the effect that the spec has now. */
-function effectFor(pod: ManagedPod, to: Revision, rollingBack: boolean, { set, update, current }: PlanContext): Effect {
+function effectFor(pod: ManagedPod, to: Revision, rollingBack: boolean, context: PlanContext): Effect {
+  const { set, update, current } = context;
   const proven = !pod.target && to.id === current.id && provenEffectOf(set.status, pod.object.spec);
   if (proven) return proven;
   const specified = effectOf(set.spec.effectPolicy, pod.object.spec);
-  return to.id === update.id ? specified : ((rollingBack ? rollbackEffect(pod) : undefined) ?? withoutProof(specified));
+  return to.id === update.id ? specified : ((rollingBack ? rollbackEffect(pod, context) : undefined) ?? withoutProof(specified));
 }
 
 /** The effect that last worked on the pod, less any proof that came with the revision that is being taken back. */
-function rollbackEffect(pod: ManagedPod): Effect | undefined {
-  const effect = lastWorkingEffect(pod);
+function rollbackEffect(pod: ManagedPod, context: PlanContext): Effect | undefined {
+  const effect = lastWorkingEffect(pod, context);
   const before = pod.record?.fallback;
   if (!effect || !before) return effect;
   return isDeepStrictEqual([effect.check, effect.verify], [before.check, before.verify])

@@ -81,6 +81,8 @@ function isDownByOurDoing(pod: ClassifiedPod, context: PlanContext): boolean {
   const { update, target, unreachable, ready, readyAt, outcome } = pod;
   if (unreachable) return unreachable !== 'NodeLost' && (!target || update?.replaces !== undefined);
   if (!target || isTakenByOtherSet(pod, context)) return true;
+  // Its app is well, so it is the agent that keeps it out of service.
+  if (pod.state.kind === 'Failed' && pod.health === 'ready') return true;
   if (!update?.wasHealthy) return false;
   return (
     isUnfinished(update) || outcome.kind === 'Undecided' || (update.disrupts && !ready && readyAt <= update.stepAt)

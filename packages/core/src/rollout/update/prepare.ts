@@ -103,7 +103,7 @@ function writeTarget(
   context: PlanContext,
 ): PodChange {
   const id = shortHash([pod.uid, pod.target?.id, to.id, context.now].join('/'), 12);
-  const fallback = lastWorkingEffect(pod);
+  const fallback = lastWorkingEffect(pod, context);
   return {
     target: { id, revision: to.id, customVersion: to.customVersion, effect, hold: hold || undefined },
     record: {
