@@ -18,7 +18,9 @@ registerHooks({
   load(url, context, nextLoad) {
     const loaded = nextLoad(url, context);
     if (!url.endsWith(`/${file}`)) return loaded;
-    const parts = Buffer.from(loaded.source as string).toString().split(from);
+    const parts = Buffer.from(loaded.source as string)
+      .toString()
+      .split(from);
     edits += parts.length - 1;
     return { ...loaded, source: parts.join(to) };
   },

@@ -16,13 +16,13 @@ const MUTANTS = [
   ['new pods start on the current revision', 26, 'report/status.ts', ' && isCanaryDone(rollout.canary)', ''],
   ['the canary soaks', 3, 'progress/soak.ts', 'seconds * 1000', '0'],
   ['a revision waits for a first pod', 340, 'progress/canary.ts', ' && set.status?.currentRevisionUntried', ''],
-  ['a deleted canary passes no time on', 1, 'progress/departure.ts', 'findings: isScaledAway ?', 'findings: true ?'],
-  ['a down canary proves nothing for Ready pods', 1, 'progress/canary.ts', 'const canary: Canary = hasProvenIt', 'const canary = true'],
-  ['a canary that falls in its soak fails', 1, 'progress/canary.ts', "pod.health !== 'ready' || hasFlapped", "pod.health !== 'ready'"],
+  ['a deleted canary passes no time on', 1968, 'progress/departure.ts', 'findings: isScaledAway ?', 'findings: true ?'],
+  ['a down canary proves nothing for Ready pods', 534, 'progress/canary.ts', 'const canary: Canary = hasProvenIt', 'const canary = true'],
+  ['a canary that falls in its soak fails', 1968, 'progress/canary.ts', "pod.health !== 'ready' || hasFlapped", "pod.health !== 'ready'"],
   ['a soak ends only on a live list', 206, 'progress/canary.ts', 'if (!context.live)', 'if (false)'],
   ['every moved pod is evidence', 73, 'progress/evidence.ts', 'if (!first ||', 'if (true ||'],
-  ['the last pod gets its window', 1, 'progress/stages.ts', 'if (last && context.now < last.until)', 'if (false)'],
-  ['a current revision bakes', 1, 'progress/bake.ts', 'crashing.length * 2 <= steady', 'true'],
+  ['the last pod gets its window', 122, 'progress/stages.ts', 'if (last && context.now < last.until)', 'if (false)'],
+  ['a current revision bakes', 2256, 'progress/bake.ts', 'crashing.length * 2 <= steady', 'true'],
   ['an exit makes a pod worse', 73, 'classify/outcome.ts', 'if (before && hasStartedExiting(', 'if (false && hasStartedExiting('],
   ['a pod must turn Ready in time', 57, 'classify/outcome.ts', 'if (fallen.length > 0) return', 'if (false) return'],
   ['a failed target fails the revision', 77, 'classify/outcome.ts', "if (state.kind === 'Failed') {", "if (state.kind === 'Failed') { return NO_WORSE;"],
@@ -36,15 +36,19 @@ const MUTANTS = [
   ["a set leaves another's canary alone", 167, 'pick/other-sets.ts', 'return busy &&', 'return undefined &&'],
   ['only the agent confirms a target', 1, 'classify/update-state.ts', 'status.target !== target.id', 'false'],
   ['a restart is waited for', 5, 'update/restart.ts', 'if (!isNew) awaited', 'if (false) awaited'],
-  ['a failure is stored before its evidence is erased', 1, 'sets/reconciler.ts', 'let stored = plan.statusFirst ?', 'plan.statusFirst = false; let stored = false ?'],
-  ['a write applies only to the pod that was planned on', 1, 'update/pod-patch.ts', 'resourceVersion: object.metadata.resourceVersion, ', ''],
+  ['a failure is stored before its evidence is erased', 13, 'sets/reconciler.ts', 'let stored = plan.statusFirst ?', 'plan.statusFirst = false; let stored = false ?'],
+  ['a write applies only to the pod that was planned on', 543, 'update/pod-patch.ts', 'resourceVersion: object.metadata.resourceVersion, ', ''],
 ];
 
-test.each(MUTANTS)('the referee objects without the rule that %s', { timeout: 300_000 }, async (_, seed, file, from, to) => {
-  const mutant = JSON.stringify({ file, from, to, seed, seeds: SEEDS });
-  const { stdout } = await promisify(execFile)(process.execPath, [join(import.meta.dirname, 'mutant.ts'), mutant]);
+test.each(MUTANTS)(
+  'the referee objects without the rule that %s',
+  { timeout: 300_000 },
+  async (_, seed, file, from, to) => {
+    const mutant = JSON.stringify({ file, from, to, seed, seeds: SEEDS });
+    const { stdout } = await promisify(execFile)(process.execPath, [join(import.meta.dirname, 'mutant.ts'), mutant]);
 
-  expect(stdout).toMatch(/^seed \d+: /);
-  // With the rule in place, the same history passes.
-  await expect(playHistory(Number(/\d+/.exec(stdout)[0]))).resolves.toBeUndefined();
-});
+    expect(stdout).toMatch(/^seed \d+: /);
+    // With the rule in place, the same history passes.
+    await expect(playHistory(Number(/\d+/.exec(stdout)[0]))).resolves.toBeUndefined();
+  },
+);

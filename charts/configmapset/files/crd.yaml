@@ -875,9 +875,6 @@ spec:
                   description: For how long currentRevision can still fail, and what then returns.
                   type: object
                   properties:
-                    attempt:
-                      type: string
-                      description: The attempt that made currentRevision current.
                     until:
                       type: string
                       description: When the bake ends.
@@ -893,7 +890,6 @@ spec:
                       description: The effect that last worked with that revision.
                       x-kubernetes-preserve-unknown-fields: true
                   required:
-                    - attempt
                     - until
                     - previousRevision
                 startupSeconds:

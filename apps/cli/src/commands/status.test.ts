@@ -72,7 +72,7 @@ test('a revision that awaits its first pod ends a watch, and status and list say
 });
 
 test('a watch does not wait for the bake, which status and doctor show', async () => {
-  const baking = { attempt: 'a', until: '2999-01-01T00:00:00.000Z', previousRevision: OLD };
+  const baking = { until: '2999-01-01T00:00:00.000Z', previousRevision: OLD };
   const { cms } = await mockCluster({ set: complete({ status: { baking } }) });
 
   expect((await cms('status web --watch')).code).toBe(0);

@@ -2,6 +2,7 @@ import { RETRY_ANNOTATION } from '@configmapset/api';
 import { Random } from '@configmapset/core/random';
 import { describeStatus } from '../control-plane/api-client.ts';
 import { revisionId } from '../model/revisions.ts';
+import type { SimulatedSet } from '../model/set.ts';
 import { hasConverged, isAtRest } from '../referee/liveness.ts';
 import { Violation } from '../referee/violation.ts';
 import { World } from '../world.ts';
@@ -10,6 +11,8 @@ import { anyEffect, anySetup } from './setups.ts';
 
 /** Enough for several pods in turn to sit out kubelet's longest back-off. */
 const PATIENCE_SECONDS = 2400;
+const RETRIES = 3;
+const RETRY_AFTER_SECONDS = 120;
 
 /**
  * Plays the history that a seed stands for: pods start, and users and faults have their way with them. Then the
@@ -54,20 +57,21 @@ async function correctConfig(world: World): Promise<void> {
       updateStrategy: { ...updateStrategy, partition: 0, paused: false, rolloutPlan },
     });
   }
-  // What the faults left behind may fail the correction, and so may the other set's bad revision until that is
-  // corrected. The referee judges whether it could be blamed.
-  const retried = new Set<string>();
-  await expect(world, 'the correction', () => {
-    for (const set of cluster.sets) {
-      const { status } = set.object;
-      if (!status?.rollout?.failure || status.updateRevision !== set.revision) continue;
-      const othersAreWell = cluster.sets.every((other) => other === set || hasConverged(cluster, other));
-      const retry = `${set.name}-${othersAreWell ? 'alone' : 'at-once'}`;
-      if (!retried.has(retry)) set.annotate(RETRY_ANNOTATION, retry);
-      retried.add(retry);
-    }
-    return cluster.sets.every((set) => hasConverged(cluster, set));
-  });
+  const isDone = (): boolean => cluster.sets.every((set) => hasConverged(cluster, set));
+  const failedSets = (): SimulatedSet[] =>
+    cluster.sets.filter(
+      ({ object: { status }, revision }) => status?.rollout?.failure && status.updateRevision === revision,
+    );
+  // What earlier revisions and faults left behind may fail the correction, so the user tries again a while later. The
+  // referee judges each time whether it could be blamed.
+  for (let retry = 1; retry <= RETRIES; retry++) {
+    await expect(world, 'the correction', () => isDone() || failedSets().length > 0);
+    if (isDone()) return;
+    await world.run(RETRY_AFTER_SECONDS);
+    for (const set of failedSets()) set.annotate(RETRY_ANNOTATION, String(retry));
+    await world.runUntil(() => failedSets().length === 0, RETRY_AFTER_SECONDS);
+  }
+  await expect(world, 'the correction', isDone);
 }
 
 async function expect(world: World, what: string, done: () => boolean): Promise<void> {

@@ -35,8 +35,8 @@ export class Cluster {
   /** The pods that have been deleted, and when their objects go. */
   readonly terminating = new Map<SimulatedPod, number>();
   readonly budget?: SimulatedBudget;
-  /** Until when new pods find no node, no image or no dependency, gates say no, and Prometheus has no data. */
-  readonly outages = { scheduler: 0, registry: 0, dependency: 0, gates: 0, metrics: 0 };
+  /** Until when new pods find no node, no image or no dependency, gates say no, and Prometheus and watches are silent. */
+  readonly outages = { scheduler: 0, registry: 0, dependency: 0, gates: 0, metrics: 0, watches: 0 };
   /** Rises with every change of a pod, a node or a set. */
   version = 0;
   trace?: (line: string) => void;

@@ -37,7 +37,8 @@ export class Availability {
     const served = this.#serves(pod);
     // A pod that another set has marked for eviction is counted by that set.
     const isDoomed = pod.object.metadata.labels?.[STATE_LABEL] === 'PreparingDelete';
-    const wasSettled = served && !isDoomed && this.#isSettled(pod);
+    const isConfirmed = pod.object.metadata.annotations?.[this.#view.keys.record]?.includes('"confirmed"') ?? true;
+    const wasSettled = served && isConfirmed && !isDoomed && this.#isSettled(pod);
     write();
     const isOut = served && mount.target?.hold === true;
     const isBegun = mount.target?.id !== before?.id || pod.object.metadata.labels?.[STATE_LABEL] !== 'Normal';

@@ -98,7 +98,9 @@ export class Blame {
     if (isNew && pod.mounts.some((mount) => mount !== this.#view.mountOf(pod) && this.#badSpells.has(mount)))
       return true;
     return pod.incidents.all.some(({ kind, from, until }) => {
-      if (kind === 'lostNode' || kind === 'pending' || until < at - REPORT_LAG_MS) return false;
+      if (kind === 'pending' || until < at - REPORT_LAG_MS) return false;
+      // A live list shows that the pod has flapped, and only the watch of nodes shows why.
+      if (kind === 'lostNode') return this.#view.cluster.outages.watches >= from;
       return !CHRONIC_KINDS.includes(kind) || Math.max(from, previousAt) > at - CHRONIC_MS;
     });
   }

@@ -1,7 +1,7 @@
 import { isConditionTrue, STATE_LABEL } from '@configmapset/api';
 import type { Cluster } from '../model/cluster.ts';
 import type { SimulatedPod } from '../model/pod.ts';
-import { isGood, qualityOf } from '../model/revisions.ts';
+import { BROKEN_PATH, hasBrokenHook, isGood, qualityOf } from '../model/revisions.ts';
 import type { SimulatedSet } from '../model/set.ts';
 
 // Where a rollout must come to rest once the faults have stopped.
@@ -29,6 +29,13 @@ export function isAtRest(cluster: Cluster, set: SimulatedSet): boolean {
   if (cluster.sets.some((other) => other !== set && pods.some((pod) => isHarmed(pod, other)))) return true;
   // An agent does not try a failed target again, so a pod that hung during its hook waits for the user's retry.
   if (isConditionTrue(status, 'Stalled') && pods.some((pod) => hasFailedByHanging(pod, set))) return true;
+  // The user has gone back to the current revision with a hook that cannot work.
+  if (
+    isConditionTrue(status, 'Stalled') &&
+    revision === currentRevision &&
+    pods.some((pod) => hasFailedByTypo(pod, set))
+  )
+    return true;
 
   if (rollout?.failure) {
     if (failurePolicy === 'Pause') return true;
@@ -66,6 +73,12 @@ function isHarmed(pod: SimulatedPod, set: SimulatedSet): boolean {
 
 function hasFailedByHanging(pod: SimulatedPod, set: SimulatedSet): boolean {
   return pod.mountOf(set.name).agent.phase === 'Failed' && pod.incidents.all.some(({ kind }) => kind === 'hang');
+}
+
+function hasFailedByTypo(pod: SimulatedPod, set: SimulatedSet): boolean {
+  const { agent, target } = pod.mountOf(set.name);
+  const isSpecified = set.object.spec.effectPolicy.postHook?.httpGet?.[0]?.path === BROKEN_PATH;
+  return isSpecified && agent.phase === 'Failed' && target !== undefined && hasBrokenHook(target.effect);
 }
 
 function isObserved(cluster: Cluster, { object }: SimulatedSet): boolean {

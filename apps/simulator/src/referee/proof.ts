@@ -18,6 +18,8 @@ interface Trial {
   /** Its present and its longest stretch of being Ready on the revision. */
   readyMs: number;
   longestReadyMs: number;
+  /** It had been Ready all its life when it got the revision, so it must stay so for the whole soak. */
+  wasSteady?: boolean;
 }
 
 /** Promise 7: until a live pod has run a revision for the whole soak, it reaches one pod and does not become current. */
@@ -85,6 +87,8 @@ export class Proof {
   /** The pod has been given the revision, by a write or at admission. */
   sawDelivery(pod: SimulatedPod, revision: string, wasServing: boolean): void {
     if (!pod.hasBeenReady) this.#newcomers.set(revision, (this.#newcomers.get(revision) ?? new Set()).add(pod));
+    const isFirstUpdate = this.#view.cluster.sets.length === 1 && this.#view.mountOf(pod).achieved.size === 1;
+    this.#trialOf(revision, pod).wasSteady = wasServing && isFirstUpdate && !this.#isUnwell(pod, revision);
     if (this.#exempt.has(revision) || revision !== this.#view.status.updateRevision) return;
     const rivals = [...this.#canaries].filter((other) => other !== pod && this.#isTrying(other, revision));
     const [rival] = rivals;
@@ -107,8 +111,8 @@ export class Proof {
 
   /** A pod that was well has stayed Ready for the whole soak, or one that was unwell has run it and been Ready on it. */
   #isProvenForReadyPods(revision: string): boolean {
-    return this.#lasted(revision, ({ loadedMs, longestReadyMs }, pod) =>
-      longestReadyMs > 0 && this.#isUnwell(pod, revision) ? loadedMs : longestReadyMs,
+    return this.#lasted(revision, ({ loadedMs, longestReadyMs, wasSteady }, pod) =>
+      longestReadyMs > 0 && !wasSteady && this.#isUnwell(pod, revision) ? loadedMs : longestReadyMs,
     );
   }
 

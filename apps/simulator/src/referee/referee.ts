@@ -5,6 +5,7 @@ import type { SimulatedPod } from '../model/pod.ts';
 import type { SimulatedSet } from '../model/set.ts';
 import { Availability } from './availability.ts';
 import { Blame } from './blame.ts';
+import { checkFailureIsStored, checkHarmless } from './harm.ts';
 import { checkPartition } from './partition.ts';
 import { Proof } from './proof.ts';
 import { Rescue } from './rescue.ts';
@@ -85,7 +86,10 @@ export class SetReferee {
     checkCounts(this.#view, status);
     const isCompleted = before && currentRevision !== before.currentRevision && currentRevision === updateRevision;
     const isReturn = currentRevision === before?.baking?.previousRevision;
-    if (isCompleted && !isReturn) checkCompletion(this.#view, currentRevision);
+    if (isCompleted && !isReturn) {
+      checkCompletion(this.#view, currentRevision);
+      checkHarmless(this.#view, currentRevision);
+    }
     this.#proof.sawStatus(status, before);
     this.#blame.sawStatus(status, before);
   }
@@ -111,6 +115,7 @@ export class SetReferee {
     }
     if (target.revision === before?.revision) return;
     checkPartition(view, pod);
+    checkFailureIsStored(view, pod, before?.revision);
     this.#proof.sawDelivery(pod, target.revision, wasServing);
   }
 

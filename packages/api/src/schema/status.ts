@@ -104,7 +104,6 @@ const canary = z.object({
 });
 
 const baking = z.object({
-  attempt: z.string().describe('The attempt that made currentRevision current.'),
   until: time('When the bake ends.'),
   previousRevision: z.string().describe('The revision that returns if it fails.'),
   previousCustomVersion: text('The alias of that revision.'),

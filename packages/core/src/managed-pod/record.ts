@@ -58,8 +58,8 @@ export interface PodUpdate {
 export interface PodRecord {
   /** The target that the rest speaks of. */
   target: { id: string; revision: string };
-  /** `publishedAt` is when the pod got the files, by the node's clock. */
-  confirmed?: { at: number; verified: boolean; publishedAt?: number };
+  /** `publishedAt` is when the pod got the files, by the node's clock. `initial`: they were its first. */
+  confirmed?: { at: number; verified: boolean; publishedAt?: number; initial?: boolean };
   error?: string;
   /** The effect that last worked on the pod, where the target's is another. */
   fallback?: Effect;

@@ -9,9 +9,9 @@ function leaveService({ status }, now) {
 
 test.for([
   ['serves', 'never', false],
-  ['we have drained ourselves', 'after', false],
+  ['we have drained ourselves', 'after', true],
   ['was down already', 'before', true],
-])('only a pod that was down already may be evicted despite its budget: one that %s', ([, falls, overridesBudget]) => {
+])('only a pod that is out of service may be evicted despite its budget: one that %s', ([, falls, overridesBudget]) => {
   const snapshot = snapshotAt('atSecondGate');
   const [pod] = (snapshot.pods = snapshot.pods.slice(0, 1));
   const { spec } = snapshot.set;

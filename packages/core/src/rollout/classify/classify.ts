@@ -118,13 +118,11 @@ export function needsNewTarget(pod: ClassifiedPod, context: PlanContext): boolea
   if (state.kind === 'Preparing' && !isOfEarlierAttempt && state.update.to === state.target.revision) return true;
   // A retry gives the pod that failed the revision a fresh trial.
   if (confirmed) return isOfEarlierAttempt && outcome.kind === 'Worse' && pod.target?.revision !== context.current.id;
-  // A pod that could not take its target while it was down is given another chance when it is well.
-  const hasRecovered = state.kind === 'Failed' && pod.health === 'ready' && pod.baseline && !wasReady(pod.baseline);
+  // A pod that could not take its target while it was down or disturbed is given another chance when it is well.
+  const hadExcuse = outcome.kind === 'Unknown' || (pod.baseline !== undefined && !wasReady(pod.baseline));
+  const hasRecovered = state.kind === 'Failed' && pod.health === 'ready' && hadExcuse;
   return (
-    isOfEarlierAttempt ||
-    state.kind === 'Preparing' ||
-    update.effectEdited !== context.effectEdited ||
-    hasRecovered === true
+    isOfEarlierAttempt || state.kind === 'Preparing' || update.effectEdited !== context.effectEdited || hasRecovered
   );
 }
 

@@ -1,4 +1,5 @@
 import { STRATEGY_DEFAULTS, type FailureReason } from '@configmapset/api';
+import { FIRST_TARGET_ID } from '@configmapset/protocol';
 import type { AppContainer } from '../../managed-pod/containers.ts';
 import { lastStartOf, type ManagedPod } from '../../managed-pod/managed-pod.ts';
 import type { PlanContext } from '../context/context.ts';
@@ -37,11 +38,9 @@ export function outcomeOf(
   // It serves on while its eviction is refused. That stalls the rollout, and says nothing against the revision.
   if (update?.step === 'Evicting' && pod.ready) return { kind: 'Undecided', since: startedAt, until: Infinity };
   if (state.kind === 'Preparing') return byProgressDeadline(pod, context);
-  if (
-    nodeReturnedAt(pod, context) > startedAt ||
-    pod.otherSets.some((other) => (other.update?.startedAt ?? 0) > startedAt)
-  )
-    return { kind: 'Unknown' };
+  const disturbedAt = Math.max(nodeReturnedAt(pod, context), ...pod.otherSets.map((set) => set.update?.startedAt ?? 0));
+  const hadFailedBefore = state.kind === 'Failed' && disturbedAt > (update?.stepAt ?? Infinity) + ROUNDING_MS;
+  if (disturbedAt > startedAt && !hadFailedBefore) return { kind: 'Unknown' };
   if (state.kind === 'Failed') {
     const cause = { reason: 'TargetFailed', message: `pod ${name} did not take it: ${state.error}` } as const;
     return { kind: 'Worse', since: update?.stepAt ?? startedAt, cause, isCertain: baseline.steadilyReady === true };
@@ -68,7 +67,7 @@ export function outcomeOf(
     return byProgressDeadline(pod, context, true);
   if (fallen.length > 0) return byReadiness(pod, baseline, readyTimeoutMs(pod, startupSeconds(), context), context);
   const isYetToReturn = update?.disrupts && !pod.ready && pod.readyAt <= update.stepAt && wasUp(baseline);
-  return isYetToReturn && update.wasHealthy ? byProgressDeadline(pod, context) : NO_WORSE;
+  return isYetToReturn ? byProgressDeadline(pod, context) : NO_WORSE;
 }
 
 /** A container that ran steadily is worse at its first exit, and one that had exited once at its second. */
@@ -80,14 +79,17 @@ function hasStartedExiting(
 ): boolean {
   if (before.health === 'crashing' || before.exits === 'repeated') return false;
   if (unaskedExits(container, pod) < (before.exits === 'none' ? 1 : 2)) return false;
-  const { update, untouched, state } = pod;
+  const { update, target, confirmed, state, named } = pod;
+  if (target?.id === FIRST_TARGET_ID || confirmed?.initial) return true;
   const hasOwnBaseline = update !== undefined && (!update.baseline || update.baseline.containers !== undefined);
-  if (untouched || (hasOwnBaseline && !baseline.inherited)) return true;
-
-  // The instance may have died of the files before, or of a restart of ours whose record is lost.
-  const publishedAt = publishedAtOf(state, pod);
-  if (publishedAt === undefined) return false;
-  return (container.lastExit?.startedAt ?? 0) >= (baseline.inherited ? publishedAt : wholeSecond(publishedAt));
+  const readsOnlyAtStart = target?.effect.type === 'ReStart' && named.some(({ name }) => name === container.name);
+  if (hasOwnBaseline && !baseline.inherited && !readsOnlyAtStart) return true;
+  // An instance from before may have died of the files before, or of a restart of ours whose record is lost.
+  const publishedAt = publishedAtOf(state, pod) ?? Infinity;
+  // Start times are whole seconds. Once a restart is confirmed, the instance of that second is known to be the new one.
+  return (
+    (container.lastExit?.startedAt ?? 0) >= (readsOnlyAtStart && confirmed ? wholeSecond(publishedAt) : publishedAt)
+  );
 }
 
 /** For containers that run and are not ready. */
@@ -109,9 +111,15 @@ function byReadiness(pod: ObservedPod, baseline: FullBaseline, timeoutMs: number
 
 /** For an update that is held up by anything but the app's probes. A pod that was down before loses nothing by that. */
 function byProgressDeadline(pod: ObservedPod, context: PlanContext, isAppDown = false): Outcome {
-  const { update, createdAt, readyAt, name } = pod;
-  const since = Math.max(update?.startedAt ?? createdAt, isAppDown ? readyAt : 0);
-  const until = since + context.progressDeadlineMs;
+  const { update, createdAt, readyAt, name, containers } = pod;
+  const startedAt = update?.startedAt ?? createdAt;
+  const since = Math.max(startedAt, isAppDown ? readyAt : 0);
+  let until = since + context.progressDeadlineMs;
+  // The back-off that the revision before has earned is not held against this one.
+  if (update?.baseline?.inherited && !update.disrupts) {
+    const isBackingOff = containers.some((each) => each.exited && (each.startedAt ?? 0) < startedAt);
+    until = isBackingOff ? Infinity : Math.max(since, lastStartOf(containers)) + context.progressDeadlineMs;
+  }
   if (context.now < until) return { kind: 'Undecided', since, until };
   const isCertain = !isAppDown && update?.wasHealthy === true;
   if (!isCertain && !isAppDown && !update?.baseline?.inherited) return NO_WORSE;

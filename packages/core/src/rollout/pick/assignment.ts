@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LifecycleHook, Successor } from '@configmapset/api';
-import type { Effect } from '@configmapset/protocol';
+import { FIRST_TARGET_ID, type Effect } from '@configmapset/protocol';
 import { effectOf, provenEffectOf, withoutProof } from '../../effect.ts';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
 import type { ClassifiedPod } from '../classify/classify.ts';
@@ -20,6 +20,8 @@ export interface Assignment {
   drains: boolean;
   /** It drains or evicts the pod. */
   disrupts: boolean;
+  /** The pod runs the revision already, and only its trial as the canary begins again. */
+  isRetrial?: boolean;
   /** The evicted pod that this one replaces. */
   replaces?: Successor;
 }
@@ -34,12 +36,12 @@ export function assignmentOf(pod: ClassifiedPod, to: Revision, rollingBack: bool
   return { to, effect, method, direct, hook, drains, disrupts: drains || method.kind === 'Replace' };
 }
 
-/** A pod that merely started on the update has not put its effect to the test. */
+/** A pod that merely started on the update has not put that effect to the test. */
 export function lastWorkingEffect(pod: ManagedPod, { set, current }: PlanContext): Effect | undefined {
   const { target, record, confirmed, update, object } = pod;
-  const startedOnUpdate = target && target.revision !== current.id && (!update || update.replaces !== undefined);
-  const proven = startedOnUpdate ? provenEffectOf(set.status, object.spec) : undefined;
-  return proven ?? (confirmed ? target?.effect : (record?.fallback ?? target?.effect));
+  if (update && confirmed && !confirmed.initial) return target?.effect;
+  const startsOnUpdate = !target || (target.id === FIRST_TARGET_ID && target.revision !== current.id);
+  return record?.fallback ?? (startsOnUpdate ? provenEffectOf(set.status, object.spec) : undefined) ?? target?.effect;
 }
 
 /** Only the update is tried with the effect that the spec has now. */
@@ -48,7 +50,9 @@ function effectFor(pod: ManagedPod, to: Revision, rollingBack: boolean, context:
   const proven = !pod.target && to.id === current.id && provenEffectOf(set.status, pod.object.spec);
   if (proven) return proven;
   const specified = effectOf(set.spec.effectPolicy, pod.object.spec);
-  return to.id === update.id ? specified : ((rollingBack ? rollbackEffect(pod, context) : undefined) ?? withoutProof(specified));
+  return to.id === update.id
+    ? specified
+    : ((rollingBack ? rollbackEffect(pod, context) : undefined) ?? withoutProof(specified));
 }
 
 /** The effect that last worked on the pod, less any proof that came with the revision that is being taken back. */

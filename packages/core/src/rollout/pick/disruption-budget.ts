@@ -35,12 +35,6 @@ export function disruptionBudgets(context: PlanContext): (pod: ManagedPod) => Wa
   };
 }
 
-/** The API server lets no unready pod be evicted under a budget that asks for no healthy pod, as with one replica. */
-export function isInNoBudgetsWay({ object }: ManagedPod, context: PlanContext): boolean {
-  const budgets = context.disruptionBudgets.filter((budget) => covers(budget, object));
-  return budgets.length > 0 && budgets.every(({ status }) => status?.desiredHealthy === 0);
-}
-
 /**
  * `disruptionsAllowed − pods that its status has yet to see go − Ready pods that any set is taking out`. If it allows
  * 2 of 5 healthy pods, while 4 are Ready and one of those is held, none is left.
@@ -58,7 +52,7 @@ function disruptionsLeft(budget: PodDisruptionBudget, context: PlanContext): num
 }
 
 /** @param managed the same pod, if it is one of this set's */
-function isLeavingService(object: Pod, managed: ManagedPod | undefined, { claimedPods }: PlanContext): boolean {
+function isLeavingService(object: Pod, managed: ManagedPod | undefined, { claimedPods, now }: PlanContext): boolean {
   const { uid = '', labels } = object.metadata;
   if (claimedPods?.has(uid)) return true;
   if (!managed) {
@@ -67,6 +61,7 @@ function isLeavingService(object: Pod, managed: ManagedPod | undefined, { claime
   }
   return (
     managed.target?.hold === true ||
+    now < (managed.record?.settlesAt ?? 0) ||
     managed.otherSets.some(({ holds }) => holds) ||
     [managed, ...managed.otherSets].some(({ update }) => update?.disrupts && isPreparing(update))
   );

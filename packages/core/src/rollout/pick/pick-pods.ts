@@ -112,6 +112,16 @@ export function pickPods(
     return true;
   }
 
+  /** A pod that runs the update, and was disturbed in its trial, need not be updated again to stand another. */
+  function tryAsCanary(pod: ClassifiedPod, queue: Queue): boolean {
+    if (!hasUpdate(pod, context)) return queue.places > 0 && tryAssign(pod, update, queue, true);
+    if (pod.state.kind !== 'Confirmed' || pod.outcome.kind !== 'Unknown') return tryAssign(pod, update, queue, true);
+    const obstacle = waitForOtherSets(pod, true, context);
+    if (obstacle) picks.waits.push(obstacle);
+    else picks.assignments.set(pod.uid, { ...assignmentOf(pod, update, false, context), isRetrial: true });
+    return !obstacle;
+  }
+
   function blockedByMaxUnavailable(): false {
     picks.isAtMaxUnavailable = true;
     return false;
@@ -139,7 +149,7 @@ export function pickPods(
     const queueOf = new Map(queues.flatMap((queue) => queue.pods.map((pod) => [pod, queue] as const)));
     const pod = inCanaryOrder([...queueOf.keys()], findings.downPodsFollow === true, context).find((each) => {
       const queue = queueOf.get(each);
-      return queue && (queue.places > 0 || hasUpdate(each, context)) && tryAssign(each, update, queue, true);
+      return queue && tryAsCanary(each, queue);
     });
     const awaitsPod = isWideOpen(rollout, context) && groups.every(({ pods }) => pods.every(({ target }) => !target));
     picks.canary = pod

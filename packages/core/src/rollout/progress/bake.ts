@@ -9,10 +9,9 @@ import { iso } from '../context/time.ts';
 
 /** For the update that becomes current now. */
 export function startBaking(context: PlanContext): ConfigMapSetStatus['baking'] {
-  const { strategy, attempt, current, currentIsLost, set, now } = context;
+  const { strategy, current, currentIsLost, set, now } = context;
   if (!strategy.bakeSeconds || currentIsLost || set.status?.currentRevisionUntried) return undefined;
   return {
-    attempt,
     until: iso(now + strategy.bakeSeconds * 1000),
     previousRevision: current.id,
     previousCustomVersion: current.customVersion,
@@ -33,7 +32,7 @@ export function bakeFailure(pods: readonly ClassifiedPod[], context: PlanContext
   const crashing: string[] = [];
   for (const pod of pods) {
     const { update, baseline, outcome, containers } = pod;
-    if (update?.attempt !== baking.attempt || update.to !== context.current.id || outcome.kind === 'Unknown') continue;
+    if (update?.to !== context.current.id || outcome.kind === 'Unknown') continue;
     const ranSteadily = (name: string): boolean =>
       baseline?.containers.some((each) => each.name === name && each.exits === 'none') ?? false;
     if (!pod.named.every(({ name }) => ranSteadily(name))) continue;

@@ -1,5 +1,5 @@
 import type { FailureReason } from '@configmapset/api';
-import { appContainerSpecs } from '../../managed-pod/containers.ts';
+import { appContainerSpecs, type AppContainer } from '../../managed-pod/containers.ts';
 import { lastStartOf } from '../../managed-pod/managed-pod.ts';
 import { failureWindowSeconds } from '../../managed-pod/probes.ts';
 import { wasSteadilyReady, wasUp, type FullBaseline } from '../classify/baseline.ts';
@@ -10,7 +10,7 @@ import type { Replacements } from '../classify/replacements.ts';
 import { publishedAtOf } from '../classify/update-state.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Cause, Wait } from '../context/observation.ts';
-import { iso, MIN_READY_TIMEOUT_MS, ROUNDING_MS, wholeSecond } from '../context/time.ts';
+import { iso, MIN_READY_TIMEOUT_MS, ROUNDING_MS } from '../context/time.ts';
 import { departureOf, settleDeparture } from './departure.ts';
 import { runSoak } from './soak.ts';
 import {
@@ -174,11 +174,10 @@ function soakCanStartAt(pod: TriedPod): number {
   if (outcome.kind !== 'NoWorse') return Infinity;
   if (wasUp(baseline)) return health === 'ready' ? 0 : Infinity;
   const publishedAt = publishedAtOf(state, pod);
-  if (
-    publishedAt === undefined ||
-    containers.some(({ exited, startedAt = 0 }) => exited && startedAt < wholeSecond(publishedAt))
-  )
-    return Infinity;
+  if (publishedAt === undefined || state.kind === 'Restarting') return Infinity;
+  const hasOldFiles = ({ name, exited, startedAt = 0 }: AppContainer): boolean =>
+    startedAt < publishedAt && (exited || !confirmed) && pod.named.some((each) => each.name === name);
+  if (containers.some(hasOldFiles)) return Infinity;
   if (health !== 'starting') return 0;
   return Math.max(lastStartOf(containers), confirmed?.at ?? 0) + Math.max(failureWindowMs, MIN_READY_TIMEOUT_MS);
 }

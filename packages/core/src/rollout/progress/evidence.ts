@@ -1,12 +1,13 @@
-import type { Successor } from '@configmapset/api';
+import type { FailureReason, Successor } from '@configmapset/api';
 import { noiseAllowance } from '../../limits.ts';
+import { lastStartOf } from '../../managed-pod/managed-pod.ts';
 import { wasUp } from '../classify/baseline.ts';
 import type { ClassifiedPod, Pods } from '../classify/classify.ts';
 import { countOf, hasUpdate } from '../classify/groups.ts';
-import { hasNeverServed, isLooping, unaskedExits } from '../classify/health.ts';
+import { hasNeverServed, isLooping, isUp, unaskedExits } from '../classify/health.ts';
 import { replacementDeadline } from '../classify/replacements.ts';
 import type { PlanContext } from '../context/context.ts';
-import { EVIDENCE_MS, iso } from '../context/time.ts';
+import { EVIDENCE_MS, iso, MIN_READY_TIMEOUT_MS } from '../context/time.ts';
 import type { RolloutState } from './state.ts';
 
 /**
@@ -34,15 +35,19 @@ export function weighEvidence(
       ? pod.update.attempt === context.attempt && pod.update.to === context.update.id
       : hasUpdate(pod, context) && workloadOf(pod).healthBefore !== undefined,
   );
-  const worse = moved.flatMap((pod) =>
-    pod.outcome.kind === 'Worse' && countsAsEvidence(pod, rollout) ? [{ ...pod.outcome, pod }] : [],
-  );
+  const unmoved = managed.filter((pod) => !hasUpdate(pod, context) && isControl(pod));
+  const counts = (pod: ClassifiedPod): boolean =>
+    countsAsEvidence(pod, rollout) ||
+    (countsAsEvidence(pod, { ...rollout, evidenceSince: undefined }) && outlastsSharedTrouble(pod, unmoved, context));
+  const worse = moved.flatMap((pod) => (pod.outcome.kind === 'Worse' && counts(pod) ? [{ ...pod.outcome, pod }] : []));
   const [first] = worse.sort((a, b) => Number(b.isCertain) - Number(a.isCertain) || a.since - b.since);
   if (!first || (!first.isCertain && worse.length <= noiseAllowance(moved.length))) return rollout;
 
   const troubleBegan = first.since - first.pod.failureWindowMs;
-  if (first.isCertain || worse.length / moved.length > unmovedShareHit(managed, troubleBegan, context))
+  const hit = countOf(unmoved, (pod) => sharesTrouble(pod, first.cause.reason, troubleBegan, context));
+  if (first.isCertain || worse.length / moved.length > hit / Math.max(1, unmoved.length))
     return { ...rollout, failure: first.cause };
+  if (!worse.some(({ pod }) => countsAsEvidence(pod, rollout))) return rollout;
   // The unmoved pods will soon be moved too, and would then no longer be there to show that.
   return { ...rollout, evidenceSince: iso(context.now) };
 }
@@ -59,20 +64,25 @@ export function countsAsEvidence(pod: ClassifiedPod, { canary, soak, evidenceSin
   return outcome.since < movedAt + EVIDENCE_MS || (soak !== undefined && outcome.since >= Date.parse(soak.since));
 }
 
-/** The share of the pods without the update that have exited or turned unready since then. */
-function unmovedShareHit(pods: readonly ClassifiedPod[], since: number, context: PlanContext): number {
-  const unmoved = pods.filter(
-    (pod) =>
-      !hasUpdate(pod, context) &&
-      pod.health !== 'unreachable' &&
-      !hasNeverServed(pod) &&
-      !isLooping(pod.containerHealth),
-  );
-  const hit = countOf(
-    unmoved,
-    (pod) =>
-      (pod.health !== 'ready' && pod.readyAt >= since) ||
-      pod.containers.some((container) => unaskedExits(container, pod) > 0 && (container.lastExit?.at ?? 0) >= since),
-  );
-  return unmoved.length === 0 ? 0 : hit / unmoved.length;
+/** Only a pod that has served, and is in no crash loop, can show that something has gone wrong for all. */
+function isControl(pod: ClassifiedPod): boolean {
+  return pod.health !== 'unreachable' && !hasNeverServed(pod) && !isLooping(pod.containerHealth);
+}
+
+/** Whether the same has befallen an unmoved pod since then. */
+function sharesTrouble(pod: ClassifiedPod, reason: FailureReason, since: number, { now }: PlanContext): boolean {
+  if (reason === 'ContainerRestarted')
+    return pod.containers.some((each) => unaskedExits(each, pod) > 0 && (each.lastExit?.at ?? 0) >= since);
+  // Pods do not all recover at the same instant.
+  const isBack =
+    pod.health === 'ready' && (now >= pod.readyAt + pod.failureWindowMs || lastStartOf(pod.containers) >= since);
+  return !isBack && pod.readyAt >= since;
+}
+
+/** The unmoved pods have all got over what hit them, and this one is still down or has died again. */
+function outlastsSharedTrouble(pod: ClassifiedPod, unmoved: readonly ClassifiedPod[], { now }: PlanContext): boolean {
+  if (unmoved.length === 0 || !unmoved.every((each) => each.ready && isUp(each))) return false;
+  const overSince = unmoved.reduce((latest, { readyAt }) => Math.max(latest, readyAt), 0);
+  if (pod.health === 'unready') return now >= overSince + Math.max(pod.failureWindowMs, MIN_READY_TIMEOUT_MS);
+  return pod.containers.some(({ lastExit }) => lastExit !== undefined && lastExit.startedAt > overSince);
 }

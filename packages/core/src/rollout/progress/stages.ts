@@ -8,7 +8,7 @@ import {
   quotaOf,
 } from '../../limits.ts';
 import { wasSteadilyReady } from '../classify/baseline.ts';
-import { progressDeadlineOf, type ClassifiedPod } from '../classify/classify.ts';
+import { needsNewTarget, progressDeadlineOf, type ClassifiedPod } from '../classify/classify.ts';
 import { hasUpdate, type Group } from '../classify/groups.ts';
 import type { PlanContext } from '../context/context.ts';
 import { iso } from '../context/time.ts';
@@ -86,7 +86,8 @@ function isAwaited(pod: ClassifiedPod, rollout: RolloutState, context: PlanConte
   const { availability, outcome, health, state } = pod;
   if (availability === 'available') return false;
   if (health === 'starting' || (outcome.kind === 'Undecided' && countsAsEvidence(pod, rollout))) return true;
-  if (state.kind === 'Failed' || health === 'unreachable') return false;
+  if (health === 'unreachable') return false;
+  if (state.kind === 'Failed') return health === 'ready' && needsNewTarget(pod, context);
   if (state.kind !== 'Confirmed') return health !== 'crashing';
   return health === 'ready' && context.now < progressDeadlineOf(pod, context);
 }

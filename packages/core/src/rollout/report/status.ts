@@ -22,7 +22,8 @@ export function statusOf(
   const { managed, uninjected } = pods;
   const updated = managed.filter((pod) => pod.confirmed && hasUpdate(pod, context));
   const expected = ({ size }: Group): number => (update.id === current.id ? size : partitionQuota(strategy, size));
-  const wasUntried = set.status?.currentRevision !== current.id || set.status.currentRevisionUntried;
+  const wasUntried =
+    set.status?.currentRevision === current.id ? set.status.currentRevisionUntried : rollout.canary.state !== 'Passed';
   const isUntried =
     wasUntried && !managed.some(({ target, initialized }) => initialized && target?.revision === current.id);
   return {

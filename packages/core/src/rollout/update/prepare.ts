@@ -18,6 +18,10 @@ export function startPodUpdate(
   context: PlanContext,
 ): PodAction {
   const update = podUpdateOf(pod, assignment, baseline, context);
+  if (assignment.isRetrial && hasTarget(pod)) {
+    const move: PodUpdate = { ...update, step: 'Done', disrupts: false, evicts: false, previous: undefined };
+    return { change: amendRecord(pod, false, { move }) };
+  }
   const isServing = pod.ready && !pod.target?.hold;
   if (assignment.direct || !hasTarget(pod)) {
     // Should it come to life on its old files after all, it must not serve until it has been restarted.

@@ -10,11 +10,11 @@ import { awaitedHandlers } from './lifecycle.ts';
 export function confirmTarget(
   pod: TargetedPod,
   update: PodUpdate,
-  proof: { verified: boolean; publishedAt?: number },
+  { verified, publishedAt, initial }: { verified: boolean; publishedAt?: number; initial?: boolean },
   context: PlanContext,
 ): PodAction {
   const step = awaitedHandlers(pod.object, update, context.set).length > 0 ? 'Returning' : 'Done';
-  const confirmed = { at: context.now, verified: proof.verified, publishedAt: proof.publishedAt };
+  const confirmed = { at: context.now, verified, publishedAt, initial: initial || undefined };
   return {
     change: amendRecord(pod, false, { confirmed, move: { ...atStep(update, step, context), restart: undefined } }),
   };

@@ -3,7 +3,6 @@ import { nextBaselineOf, progressDeadlineOf, type ClassifiedPod, type Pods } fro
 import type { PlanContext } from '../context/context.ts';
 import type { Query, Wait } from '../context/observation.ts';
 import type { Assignment } from '../pick/assignment.ts';
-import { isInNoBudgetsWay } from '../pick/disruption-budget.ts';
 import { amendRecord, hasTarget, type PodAction, type PodChange } from './action.ts';
 import { displayOf, type PlannedWrite } from './pod-patch.ts';
 import { startPodUpdate } from './prepare.ts';
@@ -17,7 +16,10 @@ const STALE_READINESS_MS = 5000;
 
 export interface PodEviction {
   pod: ManagedPod;
-  /** The pod is down already. A budget that is broken protects even such pods, and would keep the fix from them. */
+  /**
+   * The pod is out of service already: it was down, or the budget let us drain it. The API server may refuse even
+   * that eviction, which would only keep the pod out for longer.
+   */
   overridesBudget: boolean;
 }
 
@@ -49,10 +51,7 @@ export function updatePods(
     const change = finishChange(action.change, pod, isCanary, context);
     const display = displayOf(pod, change, context);
     if (change || display) work.writes.push({ pod, change, display });
-    if (action.evict) {
-      const overridesBudget = !pod.ready && (!pod.update?.wasHealthy || isInNoBudgetsWay(pod, context));
-      work.evictions.push({ pod, overridesBudget });
-    }
+    if (action.evict) work.evictions.push({ pod, overridesBudget: !pod.ready });
     if (action.query) work.queries.push(action.query);
     const wait = waitOf(pod, action, assignment !== undefined, context);
     if (wait) (assignment || isMoving(pod, context) ? work.moving : work.idle).push(wait);
