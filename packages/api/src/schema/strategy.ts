@@ -77,7 +77,7 @@ export const updateStrategy = z.strictObject({
   readyTimeoutSeconds: count(1)
     .optional()
     .describe(
-      "How long an updated pod may take to be Ready again, from when its containers start. The default is three times what its workload's pods took to start, plus their probes' failure window, and at least 30. A progressDeadlineSeconds other than 600 replaces that default.",
+      "How long an updated pod may take to be Ready again, from when its containers start. The default is three times what its workload's pods took to start, plus their probes' failure window, from 30 to progressDeadlineSeconds. It is progressDeadlineSeconds if that is not 600, or if no pod shows how long a start takes.",
     ),
   bakeSeconds: count(0)
     .default(STRATEGY_DEFAULTS.bakeSeconds)

@@ -39,3 +39,17 @@ test('with gatesPassed and no gatesAgreed, only the gate that has yet to agree i
   expect(asked).toEqual(['second']);
   expect(snapshot.set.status.currentRevision).toBe(V2);
 });
+
+test.for([false, true])('a gate put in front of one that agreed to release 0.1.0 is asked; paused: %s', (paused) => {
+  const snapshot = snapshotAt('atSecondGate');
+  const { updateStrategy } = snapshot.set.spec;
+  updateStrategy.paused = paused;
+  snapshot.set.status = planRollout(observe(snapshot)).status;
+
+  const gates = updateStrategy.rolloutPlan.rolloutWebhooks;
+  gates.unshift({ ...gates[0], name: 'added' });
+  updateStrategy.paused = false;
+
+  const { queries } = planRollout(observe(snapshot));
+  expect(queries.filter(({ kind }) => kind === 'gate').map(({ gate }) => gate.name)).toEqual(['added']);
+});

@@ -121,9 +121,10 @@ export function needsNewTarget(pod: ClassifiedPod, context: PlanContext): boolea
   // A pod that could not take its target while it was down or disturbed is given another chance when it is well.
   const hadExcuse = outcome.kind === 'Unknown' || (pod.baseline !== undefined && !wasReady(pod.baseline));
   const hasRecovered = state.kind === 'Failed' && pod.health === 'ready' && hadExcuse;
-  return (
-    isOfEarlierAttempt || state.kind === 'Preparing' || update.effectEdited !== context.effectEdited || hasRecovered
-  );
+  if (isOfEarlierAttempt || state.kind === 'Preparing' || hasRecovered) return true;
+  // It was sent back before the rollback began, with an edited effect. The rollback has the one that last worked.
+  const hasOtherWayBack = state.kind === 'Failed' && record.fallback !== undefined && update.to === context.current.id;
+  return update.effectEdited !== context.effectEdited || (hasOtherWayBack && context.remembered?.failure !== undefined);
 }
 
 function wasReady({ containers }: FullBaseline): boolean {

@@ -2,6 +2,7 @@ import { STRATEGY_DEFAULTS, type FailureReason } from '@configmapset/api';
 import { FIRST_TARGET_ID } from '@configmapset/protocol';
 import type { AppContainer } from '../../managed-pod/containers.ts';
 import { lastStartOf, type ManagedPod } from '../../managed-pod/managed-pod.ts';
+import { isPreparing, type PodUpdate } from '../../managed-pod/record.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Cause } from '../context/observation.ts';
 import { MIN_READY_TIMEOUT_MS, ROUNDING_MS, wholeSecond } from '../context/time.ts';
@@ -38,7 +39,7 @@ export function outcomeOf(
   // It serves on while its eviction is refused. That stalls the rollout, and says nothing against the revision.
   if (update?.step === 'Evicting' && pod.ready) return { kind: 'Undecided', since: startedAt, until: Infinity };
   if (state.kind === 'Preparing') return byProgressDeadline(pod, context);
-  const disturbedAt = Math.max(nodeReturnedAt(pod, context), ...pod.otherSets.map((set) => set.update?.startedAt ?? 0));
+  const disturbedAt = Math.max(nodeReturnedAt(pod, context), ...pod.otherSets.map(({ update }) => lastActOf(update)));
   const hadFailedBefore = state.kind === 'Failed' && disturbedAt > (update?.stepAt ?? Infinity) + ROUNDING_MS;
   if (disturbedAt > startedAt && !hadFailedBefore) return { kind: 'Unknown' };
   if (state.kind === 'Failed') {
@@ -68,6 +69,12 @@ export function outcomeOf(
   if (fallen.length > 0) return byReadiness(pod, baseline, readyTimeoutMs(pod, startupSeconds(), context), context);
   const isYetToReturn = update?.disrupts && !pod.ready && pod.readyAt <= update.stepAt && wasUp(baseline);
   return isYetToReturn ? byProgressDeadline(pod, context) : NO_WORSE;
+}
+
+/** When another set's update last did something to the pod. One that began before ours may publish after it. */
+function lastActOf(update: PodUpdate | undefined): number {
+  if (!update) return 0;
+  return isPreparing(update) ? update.startedAt : update.stepAt;
 }
 
 /** A container that ran steadily is worse at its first exit, and one that had exited once at its second. */

@@ -5,15 +5,26 @@ import type { Query } from '../context/observation.ts';
 import { iso } from '../context/time.ts';
 import type { Progress, RolloutState } from './state.ts';
 
-/** Asks the first gate of this type that has not agreed. Returns nothing once they all have. */
-export function askGates(type: Gate['type'], rollout: RolloutState, context: PlanContext): Progress | undefined {
-  const { attempt, batch, gatesPassed } = rollout;
-  const gates = gatesOf(type, batch, context);
-  // Release 0.1.0 stores only how many have agreed.
-  const gatesAgreed = rollout.gatesAgreed ?? gates.slice(0, gatesPassed).map(gateId);
-  const gate = gates.find((each) => !gatesAgreed.includes(gateId(each)));
+const GATE_TYPES: Partial<Record<RolloutState['stage'], Gate['type']>> = {
+  Initializing: 'initialize-rollout',
+  BeforeBatch: 'pre-batch-rollout',
+  AfterBatch: 'post-batch-rollout',
+  Finalizing: 'finalize-rollout',
+};
+
+/** Release 0.1.0 stores only how many gates have agreed. They are named at once, before the list can be edited. */
+export function withAgreedGates(rollout: RolloutState, context: PlanContext): RolloutState {
+  if (rollout.gatesAgreed || rollout.gatesPassed === 0) return rollout;
+  return { ...rollout, gatesAgreed: gatesOf(rollout, context).slice(0, rollout.gatesPassed).map(gateId) };
+}
+
+/** Asks the first gate of the present stage that has not agreed. Returns nothing once they all have. */
+export function askGates(rollout: RolloutState, context: PlanContext): Progress | undefined {
+  const { attempt, batch, gatesAgreed = [] } = rollout;
+  const gate = gatesOf(rollout, context).find((each) => !gatesAgreed.includes(gateId(each)));
   if (!gate) return undefined;
 
+  const { type } = gate;
   const key = ['gate', attempt, batch, JSON.stringify(gate)].join('/');
   const result = context.queryResults.get(key);
   if (result?.kind === 'agreed') {
@@ -33,16 +44,15 @@ export function askGates(type: Gate['type'], rollout: RolloutState, context: Pla
   const { id: revision, customVersion } = context.update;
   const body = { set, namespace, revision, customVersion, batch, phase: type, metadata: gate.metadata ?? {} };
   const query: Query = { kind: 'gate', key, gate, body };
-  const waiting = { ...rollout, gateSince, gatesAgreed: gatesPassed > 0 ? gatesAgreed : undefined };
-  return { rollout: waiting, queries: [query], waits: [{ reason: 'AwaitingGate', message, until }] };
+  return { rollout: { ...rollout, gateSince }, queries: [query], waits: [{ reason: 'AwaitingGate', message, until }] };
 }
 
-function gatesOf(type: Gate['type'], batch: number, { strategy }: PlanContext): Gate[] {
+function gatesOf({ stage, batch }: RolloutState, { strategy }: PlanContext): Gate[] {
   const gates: Gate[] = [
     ...(strategy.rolloutPlan?.rolloutWebhooks ?? []),
     ...(batchAt(strategy, batch).batchRolloutWebhooks ?? []),
   ];
-  return gates.filter((gate) => gate.type === type);
+  return gates.filter((gate) => gate.type === GATE_TYPES[stage]);
 }
 
 /** A gate is known by what it is asked and not by its place in the list, which the user may edit at any time. */

@@ -13,14 +13,14 @@ import { hasUpdate, type Group } from '../classify/groups.ts';
 import type { PlanContext } from '../context/context.ts';
 import { iso } from '../context/time.ts';
 import { countsAsEvidence } from './evidence.ts';
-import { askGates } from './gates.ts';
+import { askGates, withAgreedGates } from './gates.ts';
 import { runSoak } from './soak.ts';
 import { canaryUID, isCanaryDone, type Progress, type RolloutState } from './state.ts';
 
 /** Takes the rollout through the stages of its plan, as far as it can go now. */
 export function advanceStages(before: RolloutState, groups: readonly Group[], context: PlanContext): Progress {
   // The plan may have been shortened under the rollout.
-  let rollout = { ...before, batch: Math.min(before.batch, lastBatch(context.strategy)) };
+  let rollout = withAgreedGates({ ...before, batch: Math.min(before.batch, lastBatch(context.strategy)) }, context);
   if (context.paused) return { rollout: { ...rollout, gateSince: undefined } };
   for (;;) {
     const progress = runStage(rollout, groups, context);
@@ -35,16 +35,16 @@ function runStage(rollout: RolloutState, groups: readonly Group[], context: Plan
   const isLast = rollout.batch === lastBatch(strategy);
   switch (rollout.stage) {
     case 'Initializing':
-      return askGates('initialize-rollout', rollout, context) ?? enter(rollout, 'BeforeBatch');
+      return askGates(rollout, context) ?? enter(rollout, 'BeforeBatch');
     case 'BeforeBatch':
       if (rollout.batch > lastAllowedBatch(strategy)) return enter(rollout, 'BetweenBatches', rollout.batch - 1);
-      return askGates('pre-batch-rollout', rollout, context) ?? enter(rollout, 'Rolling');
+      return askGates(rollout, context) ?? enter(rollout, 'Rolling');
     case 'Rolling':
       return isBatchDone(rollout, groups, context) ? enter(rollout, 'Soaking') : { rollout };
     case 'Soaking':
       return soakBatch(rollout, groups, context) ?? enter(rollout, 'AfterBatch');
     case 'AfterBatch':
-      return askGates('post-batch-rollout', rollout, context) ?? enter(rollout, 'BetweenBatches');
+      return askGates(rollout, context) ?? enter(rollout, 'BetweenBatches');
     case 'BetweenBatches':
       if (isLast) return enter(rollout, 'Finalizing');
       return rollout.batch < lastAllowedBatch(strategy)
@@ -52,7 +52,7 @@ function runStage(rollout: RolloutState, groups: readonly Group[], context: Plan
         : { rollout };
     case 'Finalizing':
       if (!isLast) return enter(rollout, 'BetweenBatches');
-      return askGates('finalize-rollout', rollout, context) ?? complete(rollout, groups, context);
+      return askGates(rollout, context) ?? complete(rollout, groups, context);
     case 'Complete':
       return { rollout };
   }

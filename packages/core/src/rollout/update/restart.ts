@@ -1,6 +1,7 @@
 // The strategy of `ReStart`: once the agent has published the files, the named containers are restarted in place.
 import { shortHash } from '@configmapset/api';
 import type { Container } from '@configmapset/kube';
+import { appContainerOf } from '../../managed-pod/containers.ts';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
 import { isUnfinished, type PodUpdate } from '../../managed-pod/record.ts';
 import { startedAt, statusOf } from '../../pod.ts';
@@ -84,7 +85,8 @@ function requestRestart(pod: TargetedPod, update: PodUpdate, containers: Contain
     const status = statusOf(pod.object, container.name);
     requested[container.name] = status?.containerID ?? '';
     const asked = updates.map((each) => each?.restartCounts[container.name] ?? 0);
-    restartCounts[container.name] = Math.max(status?.restartCount ?? 0, ...asked) + 1;
+    // kubelet may start a container that has exited before it sees our request, and then stop it again.
+    restartCounts[container.name] = Math.max(appContainerOf(container, pod.object).restartCount, ...asked) + 1;
     const digest = method.by === 'Image' && digestOf(pod, container);
     if (digest) images[container.name] = respell(container.image ?? '', digest, nonceOf(pod, requested));
   }
