@@ -639,7 +639,7 @@ spec:
                       minimum: 0
                       maximum: 2147483647
                     readyTimeoutSeconds:
-                      description: How long an updated pod may take to be Ready again, from when its containers start. The default is three times what its workload's pods took to start, plus their probes' failure window, and at least 30. A progressDeadlineSeconds other than 600 replaces that default.
+                      description: How long an updated pod may take to be Ready again, from when its containers start. The default is three times what its workload's pods took to start, plus their probes' failure window, from 30 to progressDeadlineSeconds. It is progressDeadlineSeconds if that is not 600, or if no pod shows how long a start takes.
                       type: integer
                       minimum: 1
                       maximum: 2147483647
@@ -997,9 +997,12 @@ spec:
                       type: array
                       items:
                         type: string
+                    gateAsked:
+                      description: A hash of the gate that has yet to agree.
+                      type: string
                     gateSince:
                       type: string
-                      description: When the present gate was first asked.
+                      description: When that gate was first asked.
                       format: date-time
                     soak:
                       description: The batch's soak.

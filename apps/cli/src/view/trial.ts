@@ -5,7 +5,7 @@ import { shortRevision } from './pod-table.ts';
 
 const SKIP_CAUSES: Record<NonNullable<CanaryRow['skipReason']>, string> = {
   SoakIsZero: 'canarySoakSeconds is 0',
-  NothingToTry: 'the revision changes nothing for any pod',
+  NothingToTry: 'the revision is current already',
   NothingToFallBackOn: 'no pod has run the current revision',
 };
 

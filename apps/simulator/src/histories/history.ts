@@ -50,7 +50,10 @@ async function correctConfig(world: World): Promise<void> {
   const { cluster } = world;
   for (const set of cluster.sets) {
     const { updateStrategy } = set.object.spec;
-    const rolloutPlan = updateStrategy.rolloutPlan && { ...updateStrategy.rolloutPlan, batchPartition: undefined };
+    // One group's batch may wait for room in the budget, which a broken pod in another group's later batch uses up.
+    // Status then says so, and it is for the user to lift one of the two limits.
+    const plan = cluster.budget && updateStrategy.matchLabelKeys ? undefined : updateStrategy.rolloutPlan;
+    const rolloutPlan = plan && { ...plan, batchPartition: undefined };
     set.apply({
       revision: revisionId(set.history.length, 'good'),
       effectPolicy: anyEffect(cluster.random, false),

@@ -45,6 +45,8 @@ function inputsOf({ spec, metadata, status = {} }: ConfigMapSet): unknown {
     status.observedGeneration === metadata.generation,
     Boolean(status.rollout?.successors),
     Boolean(status.rollout?.canary.awaitsPod),
+    Boolean(status.rollout?.canary.passed),
+    Boolean(status.rollout?.canary.downPodsFollow),
     Boolean(status.rollout?.failure),
   ];
 }

@@ -41,6 +41,7 @@ export class Cluster {
   version = 0;
   trace?: (line: string) => void;
   #serial = 0;
+  #firstIncidentAt?: number;
 
   constructor(setup: Setup, random: Random) {
     this.setup = setup;
@@ -87,7 +88,13 @@ export class Cluster {
   /** Something befalls the pod from now on. */
   afflict(pod: SimulatedPod, kind: Incident['kind'], seconds = Infinity, details: Partial<Incident> = {}): void {
     this.trace?.(`fault: ${pod.uid} ${kind} for ${seconds} s ${JSON.stringify(details)}`);
+    this.#firstIncidentAt ??= this.now;
     pod.suffer({ kind, from: this.now, until: this.now + seconds * 1000, ...details });
+  }
+
+  /** Nothing has befallen the pod, nor any older one that it may have been compared with when it was new. */
+  isUntroubled({ incidents, createdAt }: SimulatedPod): boolean {
+    return incidents.all.length === 0 && createdAt <= (this.#firstIncidentAt ?? Infinity);
   }
 
   /** Every pod fails its probe, new ones too. */

@@ -37,8 +37,9 @@ export class Availability {
     const served = this.#serves(pod);
     // A pod that another set has marked for eviction is counted by that set.
     const isDoomed = pod.object.metadata.labels?.[STATE_LABEL] === 'PreparingDelete';
-    const isConfirmed = pod.object.metadata.annotations?.[this.#view.keys.record]?.includes('"confirmed"') ?? true;
-    const wasSettled = served && isConfirmed && !isDoomed && this.#isSettled(pod);
+    const record = pod.object.metadata.annotations?.[this.#view.keys.record];
+    const isAtRest = !record || (record.includes('"confirmed"') && !record.includes('"step":"Preparing"'));
+    const wasSettled = served && isAtRest && !isDoomed && this.#isSettled(pod);
     write();
     const isOut = served && mount.target?.hold === true;
     const isBegun = mount.target?.id !== before?.id || pod.object.metadata.labels?.[STATE_LABEL] !== 'Normal';
@@ -111,14 +112,20 @@ export class Availability {
     return hasAchievedTarget && !target?.hold && pod.incidents.all.some(({ until }) => now < until);
   }
 
+  #mayBeDownByItself({ reportedReady, incidents, mounts }: SimulatedPod): boolean {
+    return !reportedReady && (incidents.all.length > 0 || mounts.length > 1);
+  }
+
   #take(pod: SimulatedPod, how: 'at risk' | 'out', wasSettled: boolean): void {
     if (this.#taken.get(pod) === 'out') return;
     this.#taken.set(pod, how);
     const { zones, size } = this.#view.groupOf(pod);
     const taken = [...this.#taken]
       .filter(([other, state]) => zones.includes(other.zone) && !other.removal && (wasSettled || state === 'out'))
+      .filter(([other]) => how === 'out' || !this.#mayBeDownByItself(other))
       .map(([{ uid }]) => uid);
-    const evicted = sum(zones.map((zone) => this.#owed.get(zone) ?? 0));
+    // A hot update takes nothing out of service, so it need not wait for a pod that has never served.
+    const evicted = how === 'out' ? sum(zones.map((zone) => this.#owed.get(zone) ?? 0)) : 0;
     const budget = Math.max(1, amount(this.#view.strategy.maxUnavailable, size));
     if (taken.length + evicted <= budget) return;
     throw new Violation('bounded blast', `${taken.join(', ')} and ${evicted} evicted are out; the budget is ${budget}`);

@@ -8,7 +8,7 @@ import { Violation } from './violation.ts';
 /** Nothing but this revision has ever befallen the pod, which ran on another before. */
 export function isCleanWitness({ cluster, set }: SetView, pod: SimulatedPod, revision: string): boolean {
   if (cluster.sets.length > 1 || !set.history.every((each) => each === revision || isGood(each))) return false;
-  return pod.incidents.all.length === 0 && pod.mountOf(set.name).achieved.size > 1;
+  return cluster.isUntroubled(pod) && pod.mountOf(set.name).achieved.size > 1;
 }
 
 /** No revision becomes current while it has harmed a pod in a way that shows within the probes' window. */

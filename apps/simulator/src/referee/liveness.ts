@@ -58,8 +58,7 @@ function mustBeTakenBack(cluster: Cluster, set: SimulatedSet): boolean {
   if (isGood(revision) || cluster.sets.length > 1 || !history.every((each) => each === revision || isGood(each)))
     return false;
   const pods = [...cluster.pods.values()];
-  const wasWell = (pod: SimulatedPod): boolean =>
-    pod.incidents.all.length === 0 && pod.mountOf(set.name).achieved.size > 1;
+  const wasWell = (pod: SimulatedPod): boolean => cluster.isUntroubled(pod) && pod.mountOf(set.name).achieved.size > 1;
   if (object.status?.currentRevision !== revision) return pods.some((pod) => wasWell(pod) && isHarmed(pod, set));
   // Once it is current, only the bake can fail it, and only for crashing most pods.
   const crashesAll = ['crashing', 'crashingLate'].includes(qualityOf(revision));

@@ -1,3 +1,4 @@
+import { RETRY_ANNOTATION } from '@configmapset/api';
 import { EFFECT_TYPES } from '@configmapset/protocol';
 import { describe, expect, test } from 'vitest';
 import { revisionId } from '../model/revisions.ts';
@@ -161,4 +162,16 @@ test('with default settings, a config on which the app never turns Ready is take
 
   expect((await scenario.reach(bad, 60)).size).toBe(1);
   expect([scenario.ready.reason, scenario.allServe(V1)]).toEqual(['ProgressDeadlineExceeded', true]);
+});
+
+test('a retry of a paused revision fails again on the pods that it is still crashing', async () => {
+  const updateStrategy = { failurePolicy: 'Pause', maxUnavailable: 3 };
+  const scenario = await Scenario.start({ updateStrategy });
+  scenario.set.apply({ revision: revisionId(9, 'crashingOnSome') });
+  await scenario.until(() => scenario.status.rollout.failure);
+  scenario.set.annotate(RETRY_ANNOTATION, 'again');
+  await scenario.until(() => !scenario.status.rollout.failure);
+  await scenario.run(200);
+
+  expect([scenario.status.currentRevision, scenario.ready.reason]).toEqual([V1, 'ContainerRestarted']);
 });

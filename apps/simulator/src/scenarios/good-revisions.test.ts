@@ -77,6 +77,34 @@ test('a gate that is put in front of one that has agreed is asked too', async ()
   expect(scenario.ready.message).toContain('gate added');
 });
 
+test("an edit of the spec does not put off a gate's deadline", async () => {
+  const rolloutWebhooks = [{ type: 'initialize-rollout', name: 'freeze', url: 'http://gate.example' }];
+  const updateStrategy = { progressDeadlineSeconds: 100, rolloutPlan: { rolloutWebhooks } };
+  const scenario = await Scenario.start({ updateStrategy });
+  scenario.cluster.outages.gates = Infinity;
+  scenario.set.apply({ revision: V2 });
+  await scenario.run(80);
+  scenario.set.apply({ updateStrategy: { ...updateStrategy, maxUnavailable: 2 } });
+  await scenario.run(25);
+
+  expect(scenario.status.rollout.failure?.reason).toBe('ProgressDeadlineExceeded');
+});
+
+test('a pod whose image cannot be pulled gets its target once, under Recreate too', async () => {
+  const scenario = await Scenario.start({ effectPolicy: { type: 'Recreate' }, updateStrategy: { maxUnavailable: 2 } });
+  scenario.cluster.outages.registry = scenario.now + 3_600_000;
+  scenario.cluster.replicas.a = 5;
+  await scenario.run(10);
+  scenario.cluster.outages.registry = 0;
+  const stuck = scenario.pods.at(-1);
+  scenario.set.apply({ revision: V2 });
+  await scenario.until(() => configOf(stuck).target.revision === V2);
+  const { id } = configOf(stuck).target;
+  await scenario.run(30);
+
+  expect(configOf(stuck).target.id).toBe(id);
+});
+
 test('an abort that arrives after completion does not fire on a later rollout of that revision', async () => {
   const scenario = await Scenario.start({ updateStrategy: { bakeSeconds: 0 } });
   scenario.set.apply({ revision: V2 });

@@ -91,3 +91,19 @@ test("a set that is done with a pod releases neither another set's hold nor its 
   expect([pod.mountOf('other').target.hold, pod.object.metadata.labels[STATE_LABEL]]).toEqual([true, state]);
   expect(state).not.toBe('Normal');
 });
+
+test("two Recreate sets that rest at a partition do not evict each other's pods for ever", async () => {
+  const policies = { effectPolicy: { type: 'Recreate' }, updateStrategy: { partition: 1 } };
+  const [scenario, ...sets] = await twoSets(policies);
+  const isResting = ({ object }) => object.status.conditions.some(({ reason }) => reason === 'AtPartition');
+  for (const set of sets) {
+    set.apply({ revision: V2 });
+    await scenario.until(() => isResting(set));
+  }
+  await scenario.run(60);
+  const { pods } = scenario;
+  await scenario.run(120);
+
+  expect(scenario.pods.map(({ uid }) => uid)).toEqual(pods.map(({ uid }) => uid));
+  expect(sets.map(({ object }) => object.status.updatedReplicas)).toEqual([3, 3]);
+});

@@ -129,7 +129,8 @@ const rollout = z.object({
   batch: count(0).describe('The batch that the stage belongs to.'),
   gatesPassed: count(0).describe('How many gates of this stage have agreed.'),
   gatesAgreed: z.array(z.string()).optional().describe('A hash of each of those gates.'),
-  gateSince: time('When the present gate was first asked.').optional(),
+  gateAsked: z.string().optional().describe('A hash of the gate that has yet to agree.'),
+  gateSince: time('When that gate was first asked.').optional(),
   soak: soak.optional().describe("The batch's soak."),
   canary: canary.describe('The pod that goes first.'),
   failure: z

@@ -4,11 +4,19 @@ import { encodeTarget, FIRST_TARGET_ID, type Effect } from '@configmapset/protoc
 import { effectOf, provenEffectOf, withoutProof } from '../effect.ts';
 import { runsToCompletion } from '../pod.ts';
 
-/** Overwrites whatever a template or a copied pod brought along. Returns the revision, which is empty for no target. */
-export function giveFirstTarget(annotations: Record<string, string>, pod: PodSpec, set: ConfigMapSet): string {
+/**
+ * Overwrites whatever a template or a copied pod brought along. Returns the revision, which is empty for no target.
+ * @param sets all that serve the pod
+ */
+export function giveFirstTarget(
+  annotations: Record<string, string>,
+  pod: PodSpec,
+  set: ConfigMapSet,
+  sets: readonly ConfigMapSet[] = [set],
+): string {
   const { status = {} } = set;
   const keys = podKeys(set.metadata.name);
-  const revision = firstRevision(pod, set);
+  const revision = firstRevision(pod, set, sets);
   const isUpdate = revision === status.updateRevision;
   const customVersion = revision ? (isUpdate ? status.updateCustomVersion : status.currentCustomVersion) : undefined;
 
@@ -24,10 +32,15 @@ export function giveFirstTarget(annotations: Record<string, string>, pod: PodSpe
  * While the controller awaits a replacement pod or a canary, only it can tell which new pod that is. So they get no
  * target here, and wait for it in their init container. A Job's pod is never either.
  */
-function firstRevision(pod: PodSpec, { status = {} }: ConfigMapSet): string {
-  const { successors, canary } = status.rollout ?? {};
+function firstRevision(pod: PodSpec, { status = {} }: ConfigMapSet, sets: readonly ConfigMapSet[]): string {
+  const { successors, canary, failure } = status.rollout ?? {};
   if (runsToCompletion(pod)) return (canary?.awaitsPod ? status.updateRevision : status.startRevision) ?? '';
-  return successors?.length || canary?.awaitsPod ? '' : (status.startRevision ?? '');
+  // The pod that another set has evicted may have had our update. If its replacement went without, two sets could
+  // evict each other's pods for ever.
+  const hasSpread = canary?.passed === true || canary?.downPodsFollow === true;
+  const isPartWay = status.startRevision !== status.updateRevision && hasSpread && !failure;
+  const mayNeedUpdate = isPartWay && sets.some((each) => each.status?.rollout?.successors?.length);
+  return successors?.length || canary?.awaitsPod || mayNeedUpdate ? '' : (status.startRevision ?? '');
 }
 
 /** An effect that has not been tried yet must not keep new pods from starting. */

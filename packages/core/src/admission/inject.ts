@@ -39,6 +39,7 @@ export function inject(original: PodTemplate, injections: readonly Injection[], 
   const spec = (pod.spec ??= { containers: [] });
   const metadata = (pod.metadata ??= {});
   const annotations = (metadata.annotations ??= {});
+  const sets = injections.map(({ set }) => set);
   const all: AdmissionResult = { refusals: [], awaited: [], warnings: [] };
 
   // Each goes in front of those before it, which leaves them in order of name.
@@ -48,7 +49,7 @@ export function inject(original: PodTemplate, injections: readonly Injection[], 
     addVolumes(spec, set.metadata.name, result);
     const named = mountFiles(spec, metadata, set, result);
     const init = addAgents(spec, injection, named, settings, result);
-    const revision = giveFirstTarget(annotations, spec, set);
+    const revision = giveFirstTarget(annotations, spec, set, sets);
     if (init) setEnv(init, ENV.firstRevision, revision);
     for (const kind of ['refusals', 'awaited', 'warnings'] as const) {
       all[kind].push(...result[kind].map((message) => `ConfigMapSet ${set.metadata.name}: ${message}`));

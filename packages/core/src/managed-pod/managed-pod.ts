@@ -47,6 +47,7 @@ export interface OtherSet {
   name: string;
   update?: PodUpdate;
   holds: boolean;
+  settlesAt?: number;
   isCanary: boolean;
 }
 
@@ -60,8 +61,8 @@ export function managedPodOf(object: Pod, set: string, key: Uint8Array): Managed
     return json === undefined ? undefined : decodeRecord(json, { key, set: owner, podUID: uid });
   };
   const otherSetOf = (other: string): OtherSet => {
-    const { move: update, canary = false } = recordOf(other) ?? {};
-    return { name: other, update, holds: targetOf(object, other)?.hold ?? false, isCanary: canary };
+    const { move: update, canary = false, settlesAt } = recordOf(other) ?? {};
+    return { name: other, update, holds: targetOf(object, other)?.hold ?? false, settlesAt, isCanary: canary };
   };
 
   const target = targetOf(object, set);

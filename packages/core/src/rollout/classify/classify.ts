@@ -96,12 +96,14 @@ export function isAffectedByUnprovenRevision(pod: ClassifiedPod, { current, now 
 export function nextBaselineOf(pod: ClassifiedPod, workload: Workload, context: PlanContext): Baseline {
   const { update, baseline, outcome, health } = pod;
   const preparing = isPreparing(update) ? update?.baseline : undefined;
-  if (preparing?.inherited) return preparing;
+  // A pod that is Ready has outgrown a baseline by which it was down.
+  const isKept = baseline !== undefined && (wasUp(baseline) || health !== 'ready');
+  if (preparing?.inherited && isKept) return preparing;
 
   const inherited = isAffectedByUnprovenRevision(pod, context) || undefined;
   const startups = [pod.startupSeconds, workload.startupSeconds].filter((seconds) => seconds !== undefined);
   const startupSeconds = preparing?.startupSeconds ?? (startups.length > 0 ? Math.max(...startups) : undefined);
-  if (inherited && baseline && outcome.kind !== 'NoWorse' && (wasUp(baseline) || health !== 'ready'))
+  if (inherited && isKept && outcome.kind !== 'NoWorse')
     return { ...baseline, inherited, startupSeconds: baseline.startupSeconds ?? startupSeconds };
 
   if (!hasShownHealth(pod)) return { inherited, startupSeconds };

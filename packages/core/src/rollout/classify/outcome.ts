@@ -118,12 +118,13 @@ function byReadiness(pod: ObservedPod, baseline: FullBaseline, timeoutMs: number
 
 /** For an update that is held up by anything but the app's probes. A pod that was down before loses nothing by that. */
 function byProgressDeadline(pod: ObservedPod, context: PlanContext, isAppDown = false): Outcome {
-  const { update, createdAt, readyAt, name, containers } = pod;
+  const { update, target, createdAt, readyAt, name, containers } = pod;
   const startedAt = update?.startedAt ?? createdAt;
   const since = Math.max(startedAt, isAppDown ? readyAt : 0);
   let until = since + context.progressDeadlineMs;
-  // The back-off that the revision before has earned is not held against this one.
-  if (update?.baseline?.inherited && !update.disrupts) {
+  // The back-off that the revision before has earned is not held against this one. A restart of ours wipes it.
+  const isRestarted = update?.disrupts && (target?.effect.type === 'ReStart' || target?.effect.type === 'Recreate');
+  if (update?.baseline?.inherited && !isRestarted) {
     const isBackingOff = containers.some((each) => each.exited && (each.startedAt ?? 0) < startedAt);
     until = isBackingOff ? Infinity : Math.max(since, lastStartOf(containers)) + context.progressDeadlineMs;
   }

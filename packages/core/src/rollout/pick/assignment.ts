@@ -50,9 +50,10 @@ function effectFor(pod: ManagedPod, to: Revision, rollingBack: boolean, context:
   const proven = !pod.target && to.id === current.id && provenEffectOf(set.status, pod.object.spec);
   if (proven) return proven;
   const specified = effectOf(set.spec.effectPolicy, pod.object.spec);
-  return to.id === update.id
-    ? specified
-    : ((rollingBack ? rollbackEffect(pod, context) : undefined) ?? withoutProof(specified));
+  if (to.id === update.id) return specified;
+  // Outside a rollback, an edit of the effect may be what mends a pod that could not return.
+  const couldNotReturn = !rollingBack && pod.record?.error !== undefined && pod.target?.revision === to.id;
+  return (couldNotReturn ? undefined : rollbackEffect(pod, context)) ?? withoutProof(specified);
 }
 
 /** The effect that last worked on the pod, less any proof that came with the revision that is being taken back. */

@@ -23,14 +23,18 @@ export function disruptionBudgets(context: PlanContext): (pod: ManagedPod) => Wa
     return left.get(budget) ?? 0;
   };
   return (pod) => {
-    if (!pod.ready || isLeavingService(pod.object, pod, context)) return undefined;
+    const isCounted = pod.ready && isLeavingService(pod.object, pod, context);
+    // One that was picked while it was down, and has recovered, was never given room. It must make way for another.
+    const isRefused = context.refusals.has(pod.uid) && !pod.target?.hold;
+    if (!pod.ready || (isCounted && !isRefused)) return undefined;
     const budgets = context.disruptionBudgets.filter((budget) => covers(budget, pod.object));
-    const spent = budgets.find((budget) => room(budget) <= 0);
+    const needed = isCounted ? 0 : 1;
+    const spent = budgets.find((budget) => room(budget) < needed);
     if (spent) {
       const message = `PodDisruptionBudget ${spent.metadata.name} does not allow pod ${pod.name} to be taken out of service`;
       return { reason: 'DisruptionBudget', message, until: context.now + RECHECK_MS };
     }
-    for (const budget of budgets) left.set(budget, room(budget) - 1);
+    for (const budget of budgets) left.set(budget, room(budget) - needed);
     return undefined;
   };
 }
@@ -62,7 +66,7 @@ function isLeavingService(object: Pod, managed: ManagedPod | undefined, { claime
   return (
     managed.target?.hold === true ||
     now < (managed.record?.settlesAt ?? 0) ||
-    managed.otherSets.some(({ holds }) => holds) ||
+    managed.otherSets.some(({ holds, settlesAt = 0 }) => holds || now < settlesAt) ||
     [managed, ...managed.otherSets].some(({ update }) => update?.disrupts && isPreparing(update))
   );
 }

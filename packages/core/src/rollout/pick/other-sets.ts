@@ -18,6 +18,8 @@ export function waitForOtherSets(pod: ClassifiedPod, asCanary: boolean, context:
     until: now + RECHECK_MS,
   });
   if (claimedPods?.has(pod.uid)) return wait('another ConfigMapSet');
+  // Our own agent keeps the pod from starting, so no other set's trial of it can end before we have mended that.
+  if (pod.state.kind === 'Failed' && !pod.initialized) return undefined;
   const busy = pod.otherSets.find(({ name, isCanary, update }) => {
     if (setExists?.(name) === false) return false;
     // It is about to go, and a write would only make the eviction start over.

@@ -63,7 +63,10 @@ export function pickPods(
     if (isCanaryDone(canary))
       return pod.health !== 'starting' || pod.target?.revision !== current.id || pod.state.kind === 'Preparing';
     if (canaryUID(canary) === (evicted?.uid ?? pod.uid)) return true;
-    return canary.downPodsFollow === true && (evicted ? !evicted.wasHealthy : context.now >= followsDownCanaryAt(pod));
+    const predecessor =
+      evicted ?? (pod.target ? undefined : pod.otherSets.find(({ update }) => update?.replaces)?.update);
+    const isDown = predecessor ? !predecessor.wasHealthy : context.now >= followsDownCanaryAt(pod);
+    return canary.downPodsFollow === true && isDown;
   }
 
   /** Nothing where the pod stays as it is. */
@@ -74,9 +77,13 @@ export function pickPods(
     if (update.id === current.id) return halted && target ? undefined : current;
     if (mayTakeUpdate(pod, queue)) return update;
     if (hasUpdate(pod, context)) return undefined;
-    // The first pod to find a node is to be the canary, and until then none needs its files.
-    if (!target)
-      return picks.canary.state === 'Selecting' && pod.unreachable === 'Unscheduled' && !halted ? undefined : current;
+    if (!target) {
+      // Without a node it needs no files. With one it may be the canary, or take the place of a pod that another set evicted.
+      const mayGetUpdate = isCanaryDone(picks.canary)
+        ? pod.otherSets.length > 0 && queue.places > 0
+        : picks.canary.state === 'Selecting';
+      return mayGetUpdate && pod.unreachable === 'Unscheduled' && !halted ? undefined : current;
+    }
     // A healthy pod on an abandoned revision waits there if its turn for the update will come. One that has been sent
     // back comes first in the order, and must not get that turn by it: it would be sent and recalled without end.
     const isSentBack =

@@ -12,6 +12,8 @@ const GATE_TYPES: Partial<Record<RolloutState['stage'], Gate['type']>> = {
   Finalizing: 'finalize-rollout',
 };
 
+export const NO_GATE_ASKED = { gateAsked: undefined, gateSince: undefined };
+
 /** Release 0.1.0 stores only how many gates have agreed. They are named at once, before the list can be edited. */
 export function withAgreedGates(rollout: RolloutState, context: PlanContext): RolloutState {
   if (rollout.gatesAgreed || rollout.gatesPassed === 0) return rollout;
@@ -29,12 +31,13 @@ export function askGates(rollout: RolloutState, context: PlanContext): Progress 
   const result = context.queryResults.get(key);
   if (result?.kind === 'agreed') {
     const agreed = [...gatesAgreed, gateId(gate)];
-    return { rollout: { ...rollout, gatesAgreed: agreed, gatesPassed: agreed.length, gateSince: undefined } };
+    return { rollout: { ...rollout, gatesAgreed: agreed, gatesPassed: agreed.length, ...NO_GATE_ASKED } };
   }
 
   // The gate may have been added by the last edit, and must not inherit the time that another has used up.
-  const isEdited = context.set.status?.observedGeneration !== context.set.metadata.generation;
-  const gateSince = (isEdited ? undefined : rollout.gateSince) ?? iso(context.now);
+  const gateAsked = gateId(gate);
+  const isSameGate = (rollout.gateAsked ?? gateAsked) === gateAsked;
+  const gateSince = (isSameGate ? rollout.gateSince : undefined) ?? iso(context.now);
   const until = Date.parse(gateSince) + context.progressDeadlineMs;
   const message = `gate ${gate.name} (${type}) has not agreed${result?.kind === 'trouble' ? `: ${result.message}` : ''}`;
   if (context.now >= until)
@@ -44,7 +47,11 @@ export function askGates(rollout: RolloutState, context: PlanContext): Progress 
   const { id: revision, customVersion } = context.update;
   const body = { set, namespace, revision, customVersion, batch, phase: type, metadata: gate.metadata ?? {} };
   const query: Query = { kind: 'gate', key, gate, body };
-  return { rollout: { ...rollout, gateSince }, queries: [query], waits: [{ reason: 'AwaitingGate', message, until }] };
+  return {
+    rollout: { ...rollout, gateAsked, gateSince },
+    queries: [query],
+    waits: [{ reason: 'AwaitingGate', message, until }],
+  };
 }
 
 function gatesOf({ stage, batch }: RolloutState, { strategy }: PlanContext): Gate[] {

@@ -7,13 +7,14 @@ import {
   partitionQuota,
   quotaOf,
 } from '../../limits.ts';
-import { wasSteadilyReady } from '../classify/baseline.ts';
+import { lastStartOf } from '../../managed-pod/managed-pod.ts';
+import { wasSteadilyReady, wasUp } from '../classify/baseline.ts';
 import { needsNewTarget, progressDeadlineOf, type ClassifiedPod } from '../classify/classify.ts';
 import { hasUpdate, type Group } from '../classify/groups.ts';
 import type { PlanContext } from '../context/context.ts';
 import { iso } from '../context/time.ts';
 import { countsAsEvidence } from './evidence.ts';
-import { askGates, withAgreedGates } from './gates.ts';
+import { askGates, NO_GATE_ASKED, withAgreedGates } from './gates.ts';
 import { runSoak } from './soak.ts';
 import { canaryUID, isCanaryDone, type Progress, type RolloutState } from './state.ts';
 
@@ -21,7 +22,7 @@ import { canaryUID, isCanaryDone, type Progress, type RolloutState } from './sta
 export function advanceStages(before: RolloutState, groups: readonly Group[], context: PlanContext): Progress {
   // The plan may have been shortened under the rollout.
   let rollout = withAgreedGates({ ...before, batch: Math.min(before.batch, lastBatch(context.strategy)) }, context);
-  if (context.paused) return { rollout: { ...rollout, gateSince: undefined } };
+  if (context.paused) return { rollout: { ...rollout, ...NO_GATE_ASKED } };
   for (;;) {
     const progress = runStage(rollout, groups, context);
     const { stage, batch, gatesAgreed } = progress.rollout;
@@ -59,7 +60,7 @@ function runStage(rollout: RolloutState, groups: readonly Group[], context: Plan
 }
 
 function enter(rollout: RolloutState, stage: RolloutState['stage'], batch = rollout.batch): Progress {
-  const fresh = { gatesPassed: 0, gatesAgreed: undefined, gateSince: undefined, soak: undefined };
+  const fresh = { gatesPassed: 0, gatesAgreed: undefined, ...NO_GATE_ASKED, soak: undefined };
   return { rollout: { ...rollout, stage, batch, ...fresh } };
 }
 
@@ -84,10 +85,14 @@ function isBatchDone(rollout: RolloutState, groups: readonly Group[], context: P
 /** A pod that has the update holds up its batch until it is available, or is known to be down for reasons of its own. */
 function isAwaited(pod: ClassifiedPod, rollout: RolloutState, context: PlanContext): boolean {
   const { availability, outcome, health, state } = pod;
+  // An earlier attempt left it worse, and it has yet to be tried in this one.
+  if (state.kind === 'Confirmed' && needsNewTarget(pod, context)) return true;
   if (availability === 'available') return false;
   if (health === 'starting' || (outcome.kind === 'Undecided' && countsAsEvidence(pod, rollout))) return true;
   if (health === 'unreachable') return false;
   if (state.kind === 'Failed') return health === 'ready' && needsNewTarget(pod, context);
+  // A container that has been stopped for a restart looks like one that has crashed.
+  if (state.kind === 'Restarting' && context.now < progressDeadlineOf(pod, context)) return true;
   if (state.kind !== 'Confirmed') return health !== 'crashing';
   return health === 'ready' && context.now < progressDeadlineOf(pod, context);
 }
@@ -127,12 +132,14 @@ function lastToShowFailure(
   context: PlanContext,
 ): { name: string; until: number } | undefined {
   let last: { name: string; until: number } | undefined;
-  for (const { name, update, confirmed, baseline, ready, readyAt, failureWindowMs } of groups.flatMap(
-    ({ pods }) => pods,
-  )) {
+  for (const pod of groups.flatMap(({ pods }) => pods)) {
+    const { name, update, confirmed, baseline, ready, readyAt, containers, failureWindowMs } = pod;
     if (!confirmed || !baseline || update?.attempt !== context.attempt) continue;
     // The Ready of a pod that flaps keeps changing, and would put the end off for ever.
-    const until = Math.max(confirmed.at, ready && wasSteadilyReady(baseline) ? readyAt : 0) + failureWindowMs;
+    const readySince = ready && wasSteadilyReady(baseline) ? readyAt : 0;
+    // One that an earlier attempt left in a back-off runs the update only from its next start.
+    const runningSince = baseline.inherited && wasUp(baseline) ? lastStartOf(containers) : 0;
+    const until = Math.max(confirmed.at, readySince, runningSince) + failureWindowMs;
     if (until > (last?.until ?? 0)) last = { name, until };
   }
   return last;

@@ -2,6 +2,7 @@
 // strategies end in the same two ways.
 import { isDeepStrictEqual } from 'node:util';
 import { effectOf } from '../../effect.ts';
+import { cannotStart } from '../../managed-pod/containers.ts';
 import type { PodUpdate } from '../../managed-pod/record.ts';
 import type { PlanContext } from '../context/context.ts';
 import { amendRecord, atStep, type PodAction, type TargetedPod } from './action.ts';
@@ -42,5 +43,8 @@ export function failTarget(pod: TargetedPod, error: string, context: PlanContext
 
 /** The app holds old files and cannot be restarted in place. Without an update, the pod is picked again. */
 export function abandonUpdate(pod: TargetedPod): PodAction {
+  // Such a pod is not evicted, so it would only be given the same target again and again.
+  if (cannotStart(pod.object))
+    return { wait: { reason: 'PodUnavailable', message: `pod ${pod.name} has a container that cannot start` } };
   return { change: amendRecord(pod, false, { move: undefined }) };
 }
