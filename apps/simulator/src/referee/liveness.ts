@@ -62,7 +62,12 @@ function mustBeTakenBack(cluster: Cluster, set: SimulatedSet): boolean {
   if (object.status?.currentRevision !== revision) return pods.some((pod) => wasWell(pod) && isHarmed(pod, set));
   // Once it is current, only the bake can fail it, and only for crashing most pods.
   const crashesAll = ['crashing', 'crashingLate'].includes(qualityOf(revision));
-  return crashesAll && history.length > 1 && object.spec.updateStrategy.bakeSeconds > 0 && pods.every(wasWell);
+  return (
+    crashesAll &&
+    cluster.setup.revision !== revision &&
+    object.spec.updateStrategy.bakeSeconds > 0 &&
+    pods.every(wasWell)
+  );
 }
 
 function isHarmed(pod: SimulatedPod, set: SimulatedSet): boolean {

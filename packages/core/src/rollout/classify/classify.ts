@@ -84,12 +84,13 @@ export function followsDownCanaryAt(pod: ClassifiedPod): number {
 
 /** What ails the pod, or may yet, can be the doing of a revision that was never proven. */
 export function isAffectedByUnprovenRevision(pod: ClassifiedPod, { current, now }: PlanContext): boolean {
-  const { target, update, outcome, createdAt } = pod;
+  const { target, update, confirmed, outcome, createdAt } = pod;
   if (!target) return false;
   if (isPreparing(update)) return update?.baseline?.inherited === true;
   // Once it has had its time back on the current revision, whatever still ails it is its own.
   if (target.revision === current.id) return update?.baseline?.inherited === true && outcome.kind === 'Undecided';
-  return ('since' in outcome ? outcome.since : now) < (update?.startedAt ?? createdAt) + EVIDENCE_MS;
+  const movedAt = update?.startedAt ?? confirmed?.at ?? createdAt;
+  return ('since' in outcome ? outcome.since : now) < movedAt + EVIDENCE_MS;
 }
 
 /** The baseline for an update that begins now. A pod that an unproven revision left down keeps the one from before. */

@@ -1,7 +1,7 @@
 import { maxUnavailableOf, noiseAllowance } from '../../limits.ts';
 import { isUnfinished } from '../../managed-pod/record.ts';
 import { AVAILABILITY, isTakenByOtherSet, type Availability } from '../classify/availability.ts';
-import type { ClassifiedPod } from '../classify/classify.ts';
+import { needsNewTarget, type ClassifiedPod } from '../classify/classify.ts';
 import type { Group } from '../classify/groups.ts';
 import { hasNeverServed } from '../classify/health.ts';
 import type { PlanContext } from '../context/context.ts';
@@ -70,7 +70,7 @@ function countedPods(group: Group, goal: string, disrupts: boolean, context: Pla
     const { availability } = pod;
     if (availability === 'available') continue;
     const isDownOnItsOwn = levelOf(availability) < levelOf('updating') && !isDownByOurDoing(pod, context);
-    if (isDownOnItsOwn && (isExempt(pod, goal, disrupts) || allowance-- > 0)) continue;
+    if (isDownOnItsOwn && (isExempt(pod, goal, disrupts, context) || allowance-- > 0)) continue;
     counted.add(pod);
   }
   return counted;
@@ -90,7 +90,11 @@ function isDownByOurDoing(pod: ClassifiedPod, context: PlanContext): boolean {
 }
 
 /** A hot update takes no pod out of service, so it waits only for pods whose being down may yet tell it something. */
-function isExempt(pod: ClassifiedPod, goal: string, disrupts: boolean): boolean {
-  if (pod.unreachable === 'Unscheduled' || pod.unreachable === 'NodeLost') return true;
-  return !disrupts && pod.outcome.kind !== 'Undecided' && (hasNeverServed(pod) || pod.target?.revision === goal);
+function isExempt(pod: ClassifiedPod, goal: string, disrupts: boolean, context: PlanContext): boolean {
+  const { unreachable, outcome, target, health, availability } = pod;
+  if (unreachable === 'Unscheduled' || unreachable === 'NodeLost') return true;
+  const isOnTrial = outcome.kind === 'Undecided' || (outcome.kind === 'Worse' && needsNewTarget(pod, context));
+  if (disrupts || isOnTrial) return false;
+  const isAboutToReturn = target?.hold === true || (health === 'ready' && availability === 'flapping');
+  return hasNeverServed(pod) || (target?.revision === goal && !isAboutToReturn);
 }
