@@ -23,12 +23,12 @@ export function disruptionBudgets(context: PlanContext): (pod: ManagedPod) => Wa
     return left.get(budget) ?? 0;
   };
   return (pod) => {
-    const isCounted = pod.ready && isLeavingService(pod.object, pod, context);
-    // One that was picked while it was down, and has recovered, was never given room. It must make way for another.
-    const isRefused = context.refusals.has(pod.uid) && !pod.target?.hold;
-    if (!pod.ready || (isCounted && !isRefused)) return undefined;
-    const budgets = context.disruptionBudgets.filter((budget) => covers(budget, pod.object));
-    const needed = isCounted ? 0 : 1;
+    const { ready, target, update, uid, object } = pod;
+    // One whose eviction is refused may have been picked while it was down, and so never have been given room.
+    const hasRoom = target?.hold || (update?.disrupts && isPreparing(update) && !context.refusals.has(uid));
+    if (!ready || hasRoom) return undefined;
+    const budgets = context.disruptionBudgets.filter((budget) => covers(budget, object));
+    const needed = isLeavingService(object, pod, context) ? 0 : 1;
     const spent = budgets.find((budget) => room(budget) < needed);
     if (spent) {
       const message = `PodDisruptionBudget ${spent.metadata.name} does not allow pod ${pod.name} to be taken out of service`;
