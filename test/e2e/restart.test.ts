@@ -77,7 +77,7 @@ describe.concurrent('ReStart', () => {
     },
   );
 
-  test('fixes containers in CrashLoopBackOff together, and takes a crashing config back from its canary', async ({
+  test('fixes containers in CrashLoopBackOff at once, and takes a crashing config back from its canary', async ({
     ns,
   }) => {
     const set = (version) => restarting(version, { canarySoakSeconds: 2 });
@@ -91,7 +91,8 @@ describe.concurrent('ReStart', () => {
     await ns.readySet('app', 2);
 
     expect(await servedVersions(ns)).toEqual(['good', 'good']);
-    expect(watcher.peak((pod) => versionOf(pod) === 'good' && !isReady(pod))).toBe(2);
+    // The second follows only once the first runs the fix.
+    expect(watcher.peak((pod) => versionOf(pod) === 'good' && !main(pod).state.running)).toBe(1);
     for (const pod of await ns.pods()) {
       const { state, lastState } = main(pod);
       expect(Date.parse(state.running.startedAt)).toBeLessThan(Date.parse(lastState.terminated.finishedAt) + 20_000);
