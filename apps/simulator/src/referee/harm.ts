@@ -6,7 +6,11 @@ import { Violation } from './violation.ts';
 // Promise 7: a revision that makes pods worse is taken back, and stays so.
 
 /** Nothing but this revision has ever befallen the pod, which ran on another before. */
-export function isCleanWitness({ cluster, set }: SetView, pod: SimulatedPod, revision: string): boolean {
+export function isCleanWitness(
+  { cluster, set }: Pick<SetView, 'cluster' | 'set'>,
+  pod: SimulatedPod,
+  revision: string,
+): boolean {
   if (cluster.sets.length > 1 || !set.history.every((each) => each === revision || isGood(each))) return false;
   return cluster.isUntroubled(pod) && pod.mountOf(set.name).achieved.size > 1;
 }

@@ -3,6 +3,7 @@ import type { Cluster } from '../model/cluster.ts';
 import type { SimulatedPod } from '../model/pod.ts';
 import { BROKEN_PATH, hasBrokenHook, isGood, qualityOf } from '../model/revisions.ts';
 import type { SimulatedSet } from '../model/set.ts';
+import { isCleanWitness } from './harm.ts';
 
 // Where a rollout must come to rest once the faults have stopped.
 
@@ -54,11 +55,10 @@ export function isAtRest(cluster: Cluster, set: SimulatedSet): boolean {
 
 /** The update has harmed pods that were well, and there is a good revision to return to. */
 function mustBeTakenBack(cluster: Cluster, set: SimulatedSet): boolean {
-  const { revision, history, object } = set;
-  if (isGood(revision) || cluster.sets.length > 1 || !history.every((each) => each === revision || isGood(each)))
-    return false;
+  const { revision, object } = set;
+  if (isGood(revision)) return false;
   const pods = [...cluster.pods.values()];
-  const wasWell = (pod: SimulatedPod): boolean => cluster.isUntroubled(pod) && pod.mountOf(set.name).achieved.size > 1;
+  const wasWell = (pod: SimulatedPod): boolean => isCleanWitness({ cluster, set }, pod, revision);
   if (object.status?.currentRevision !== revision) return pods.some((pod) => wasWell(pod) && isHarmed(pod, set));
   // Once it is current, only the bake can fail it, and only for crashing most pods.
   const crashesAll = ['crashing', 'crashingLate'].includes(qualityOf(revision));
