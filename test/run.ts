@@ -1,4 +1,4 @@
-// `npm test`: the three tiers, or one of them.
+// `npm test`: the four tiers, or one of them.
 import { randomUUID } from 'node:crypto';
 import { glob, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -6,22 +6,38 @@ import { styleText } from 'node:util';
 import { Argument, Command } from 'commander';
 import { execa } from 'execa';
 import { auditedRequests } from './cluster/audit.ts';
-import { deploy, findObstacle, isClusterUp, repositoryRoot, runInCluster, startCluster } from './cluster/index.ts';
+import { deploy, findObstacle, isClusterUp, repositoryRoot, runInCluster } from './cluster/index.ts';
 import { buildLastRelease } from './cluster/last-release.ts';
 import { cacheDir } from './cluster/layout.ts';
-import { report } from './cluster/progress.ts';
+import { findMismatch, provideCluster } from './cluster/lifecycle.ts';
+import { exitWith, report } from './cluster/progress.ts';
+import {
+  kubernetesOption,
+  type KubernetesVersion,
+  kubernetesVersions,
+  OLDEST_KUBERNETES,
+  type Shape,
+} from './cluster/shape.ts';
 import { apiServerPrograms, fetchCheckers, fetchKubernetesTools } from './cluster/tools/conda.ts';
 import { compareRights, controllerRights } from './support/rights.ts';
 
 type Outcome = 'passed' | 'FAILED' | 'NOT RUN';
 
+interface Flags {
+  deploy: boolean;
+  kubernetes?: KubernetesVersion | 'all';
+}
+
 interface Options {
   deploy: boolean;
+  kubernetes?: KubernetesVersion;
+  /** A cluster that is up suits only one tier, and the other is then left out. */
+  isOneOfAll: boolean;
   /** Called when only the disruptive tests are left, which run one at a time and mostly wait. */
   onQuiet?: () => void;
 }
 
-const tiers = { unit, integration, e2e } satisfies Record<
+const tiers = { unit, integration, e2e, nodes } satisfies Record<
   string,
   (args: string[], options: Options) => Promise<Outcome>
 >;
@@ -50,32 +66,47 @@ async function integration(args: string[]): Promise<Outcome> {
   return runHere([...vitest, '--project=integration', ...args], import.meta.dirname);
 }
 
-async function e2e(args: string[], options: Options): Promise<Outcome> {
-  const obstacle = await findObstacle();
+function e2e(args: string[], options: Options): Promise<Outcome> {
+  return onCluster({ nodes: 1, kubernetes: options.kubernetes }, options, async () => {
+    const startedAt = new Date();
+    const passed = [await (options.onQuiet ? passes(['e2e'], args) : passes(['e2e', 'disruptive'], args))];
+    options.onQuiet?.();
+    if (options.onQuiet) passed.push(await passes(['disruptive'], args));
+    if (passed.includes(false)) return 'FAILED';
+    return args.length === 0 ? auditRights(startedAt) : 'passed';
+  });
+}
+
+/** It is also the part that runs on the oldest Kubernetes. */
+async function nodes(args: string[], options: Options): Promise<Outcome> {
+  const kubernetes = options.kubernetes ?? ((await isClusterUp()) ? undefined : OLDEST_KUBERNETES);
+  return onCluster({ nodes: 3, kubernetes }, options, async () =>
+    (await passes(['nodes'], args)) ? 'passed' : 'FAILED',
+  );
+}
+
+async function onCluster(shape: Partial<Shape>, options: Options, test: () => Promise<Outcome>): Promise<Outcome> {
+  const obstacle = (await findObstacle()) ?? (options.isOneOfAll ? await findMismatch(shape) : undefined);
   if (obstacle) {
     const rule = '!'.repeat(80);
-    const warning = `${rule}\nTHE END-TO-END TESTS CANNOT RUN HERE.\n${obstacle}\n${rule}`;
+    const warning = `${rule}\nTHESE TESTS CANNOT RUN HERE.\n${obstacle}\n${rule}`;
     report(styleText(['bold', 'red'], warning, { stream: process.stderr }));
     return ['true', '1'].includes(process.env.CI ?? '') ? 'FAILED' : 'NOT RUN';
   }
   // The tests run inside the cluster, which has no way out.
   await Promise.all([buildLastRelease(), fetchCheckers()]);
-  const ownCluster = (await isClusterUp()) ? undefined : await startCluster({ bare: true });
+  const ownCluster = await provideCluster(shape);
   try {
-    const startedAt = new Date();
     if (options.deploy) await deploy();
-    const passes = async (...projects: string[]): Promise<boolean> => {
-      const command = [...vitest, ...projects.map((project) => `--project=${project}`), ...args];
-      return (await runInCluster(command, import.meta.dirname)) === 0;
-    };
-    const passed = [await (options.onQuiet ? passes('e2e') : passes('e2e', 'disruptive'))];
-    options.onQuiet?.();
-    if (options.onQuiet) passed.push(await passes('disruptive'));
-    if (passed.includes(false)) return 'FAILED';
-    return args.length === 0 ? await auditRights(startedAt) : 'passed';
+    return await test();
   } finally {
     await ownCluster?.stop();
   }
+}
+
+async function passes(projects: string[], args: string[]): Promise<boolean> {
+  const command = [...vitest, ...projects.map((project) => `--project=${project}`), ...args];
+  return (await runInCluster(command, import.meta.dirname)) === 0;
 }
 
 /** Only a complete run reaches every right. */
@@ -92,25 +123,33 @@ async function runHere([program = '', ...args]: string[], cwd: string): Promise<
   return failed ? 'FAILED' : 'passed';
 }
 
-async function runTiers(only: Tier | undefined, args: string[], options: Options): Promise<void> {
+async function runTiers(only: Tier | undefined, args: string[], flags: Flags): Promise<void> {
+  if (flags.kubernetes && only !== 'e2e' && only !== 'nodes')
+    throw new Error('--kubernetes is for the tiers e2e and nodes. Name one of them.');
   const summary: string[] = [];
   // Paths are given from the repository's root, and vitest runs in a package's folder.
   const vitestArgs = args.map((arg) => (/^(\.\/)?(apps|packages|test)\//.test(arg) ? join(repositoryRoot, arg) : arg));
-  const run = async (tier: Tier, onQuiet?: () => void): Promise<void> => {
-    report(`\n== ${tier} ==`);
+  const run = async (tier: Tier, options: Partial<Options> = {}): Promise<void> => {
+    const title = [tier, options.kubernetes].filter(Boolean).join(' ');
+    report(`\n== ${title} ==`);
     const started = performance.now();
-    const outcome = await tiers[tier](vitestArgs, { ...options, onQuiet }).catch((error: unknown): Outcome => {
-      report(error instanceof Error ? error.message : String(error));
-      return 'FAILED';
-    });
-    summary.push(`${tier.padEnd(12)} ${outcome.padEnd(8)} ${Math.round((performance.now() - started) / 1000)} s`);
+    const outcome = await tiers[tier](vitestArgs, { deploy: flags.deploy, isOneOfAll: !only, ...options }).catch(
+      (error: unknown): Outcome => {
+        report(error instanceof Error ? error.message : String(error));
+        return 'FAILED';
+      },
+    );
+    summary.push(`${title.padEnd(12)} ${outcome.padEnd(8)} ${Math.round((performance.now() - started) / 1000)} s`);
     if (outcome === 'FAILED') process.exitCode = 1;
   };
-  if (only) await run(only);
-  else {
+  if (only) {
+    for (const kubernetes of flags.kubernetes === 'all' ? kubernetesVersions : [flags.kubernetes])
+      await run(only, { kubernetes });
+  } else {
     const runOthers = (): Promise<void> => run('integration').then(() => run('unit'));
     let others: Promise<void> | undefined;
-    await run('e2e', () => void (others = runOthers()));
+    await run('e2e', { onQuiet: () => void (others = runOthers()) });
+    await run('nodes');
     await (others ?? runOthers());
   }
   report(`\n${summary.join('\n')}`);
@@ -120,10 +159,12 @@ async function runTiers(only: Tier | undefined, args: string[], options: Options
 process.env.NODE_COMPILE_CACHE ??= join(cacheDir, 'compiled');
 
 await new Command('npm test --')
-  .description('Runs the unit tests, those against a real API server, and those on real pods.')
+  .description('Runs the unit tests, those against a real API server, those on real pods, and those on three nodes.')
   .addArgument(new Argument('[tier]', 'run only this one').choices(Object.keys(tiers)))
   .argument('[vitest arguments...]', "such as a file's name, or -t and a test's")
-  .option('--no-deploy', 'e2e: use the cluster as it is, without building the images and installing the chart')
+  .option('--no-deploy', 'use the cluster as it is, without building the images and installing the chart')
+  .addOption(kubernetesOption().choices([...kubernetesVersions, 'all']))
   .allowUnknownOption()
   .action(runTiers)
-  .parseAsync();
+  .parseAsync()
+  .catch(exitWith);

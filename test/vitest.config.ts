@@ -32,6 +32,17 @@ export default defineConfig({
         // These break or change the whole cluster, so each has it to itself, after the others.
         test: { ...onRealPods, name: 'disruptive', include: [disruptive], maxWorkers: 1, sequence: { groupOrder: 2 } },
       },
+      {
+        // These have a cluster of three nodes, and break it.
+        test: {
+          ...onRealPods,
+          name: 'nodes',
+          include: ['nodes/**/*.test.ts'],
+          testTimeout: 600_000,
+          maxWorkers: 1,
+          sequence: { groupOrder: 3 },
+        },
+      },
     ],
   },
 });

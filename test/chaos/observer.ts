@@ -1,127 +1,143 @@
-import {
-  isApiError,
-  type KubeClient,
-  type KubeObject,
-  pause,
-  type Pod,
-  type Resource,
-  resources,
-  type WatchEvent,
-} from '@configmapset/kube';
+import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { COPY_KEY } from '@configmapset/api';
+import { copiesIn, filesOf, type SourceObject } from '@configmapset/core/adoption';
+import { type KubeClient, type KubeObject, pause, type Pod, type Resource, resources } from '@configmapset/kube';
 import { isReady } from '../support/pods.ts';
 import { httpGet } from '../support/requests.ts';
 import { configMapSets } from '../support/sets.ts';
-import { readVolumes } from './node-view.ts';
-import type { Referee } from './referee.ts';
+import { FILES_PATH, JOURNAL_DIR, parseFiles } from './app.ts';
+import { follow } from './follow.ts';
+import { stateOf } from './pod-state.ts';
+import type { Answer, JournalEntry, PodState, Trace } from './trace.ts';
 
-const VOLUMES_MS = 100;
-const REQUEST_MS = 25;
+const JOURNAL_MS = 50;
+const QUESTION_MS = 100;
 
-interface Follower<T> {
-  onList: (objects: T[]) => void;
-  onEvent: (event: WatchEvent<T>) => void;
-}
-
-/** Tells the referee what goes on in one namespace. It uses bare watches, since the informer is under test. */
+/** Writes into a trace what goes on in one namespace. */
 export class Observer {
-  readonly figures = { readings: 0, requests: 0, gaps: 0 };
   readonly #client: KubeClient;
-  readonly #namespace: string;
-  readonly #referee: Referee;
+  readonly #trace: Trace;
   readonly #stopping = new AbortController();
+  readonly #scope: { namespace: string; signal: AbortSignal };
+  readonly #journal: number;
   readonly #running: Promise<PromiseSettledResult<void>[]>;
-  #pods = new Map<string, Pod>();
+  readonly #pods = new Map<string, { pod: Pod; state: Omit<PodState, 'at'>; files?: Answer['files'] }>();
+  /** The one value of each copy that tells it from the others, by kind and name. */
+  readonly #copies = new Map<string, string>();
+  /** The copies of each revision whose content is not yet known. */
+  readonly #unresolved = new Map<string, string[]>();
 
-  constructor(client: KubeClient, namespace: string, referee: Referee) {
+  constructor(client: KubeClient, namespace: string, trace: Trace) {
     this.#client = client;
-    this.#namespace = namespace;
-    this.#referee = referee;
-    this.#running = Promise.allSettled([this.#followPods(), this.#followSet(), this.#sample(), this.#askApps()]);
+    this.#trace = trace;
+    this.#scope = { namespace, signal: this.#stopping.signal };
+    mkdirSync(JOURNAL_DIR, { recursive: true });
+    this.#journal = openSync(join(JOURNAL_DIR, namespace), 'a+');
+    this.#running = Promise.allSettled([
+      this.#followPods(),
+      this.#followSets(),
+      this.#followRevisions(),
+      this.#followCopies(resources.configMaps, 'ConfigMap', 'version'),
+      this.#followCopies(resources.secrets, 'Secret', 'token'),
+      this.#repeat(JOURNAL_MS, () => this.#readJournal()),
+      this.#repeat(QUESTION_MS, (turn) => void this.#askForFiles(turn)),
+    ]);
   }
 
   /** Throws if any part had ended early, since all that it missed would pass for good. */
   async stop(): Promise<void> {
     this.#stopping.abort();
-    for (const part of await this.#running) if (part.status === 'rejected') throw part.reason;
+    const parts = await this.#running;
+    closeSync(this.#journal);
+    this.#trace.endedAt = this.#trace.now();
+    for (const part of parts) if (part.status === 'rejected') throw part.reason;
   }
 
   #followPods(): Promise<void> {
-    return this.#follow(resources.pods, {
-      onList: (pods) => {
-        this.#pods = new Map(pods.map((pod) => [pod.metadata.name, pod]));
-        this.#referee.sawAllPods(pods);
-      },
-      onEvent: ({ type, object }) => {
-        if (type === 'DELETED') this.#pods.delete(object.metadata.name);
-        else this.#pods.set(object.metadata.name, object);
-        this.#referee.sawPod(object, type === 'DELETED');
-      },
-    });
-  }
-
-  #followSet(): Promise<void> {
-    return this.#follow(configMapSets, {
-      onList: (sets) => sets.forEach((set) => this.#referee.sawSet(set, true)),
-      onEvent: ({ object }) => this.#referee.sawSet(object),
-    });
-  }
-
-  async #follow<T extends KubeObject>(resource: Resource<T>, follower: Follower<T>): Promise<void> {
-    const { signal } = this.#stopping;
-    const scope = { namespace: this.#namespace, signal };
-    let resourceVersion = '';
-    const onEvent = (event: WatchEvent<T>): void => {
-      resourceVersion = event.object.metadata.resourceVersion ?? resourceVersion;
-      this.#readVolumes();
-      if (event.type !== 'BOOKMARK') follower.onEvent(event);
+    const onChange = (pod: Pod, isGone = false): void => {
+      this.#readJournal();
+      const state = { ...stateOf(pod), ...(isGone && { live: false, ready: false }) };
+      const known = this.#pods.get(state.uid);
+      if (!isDeepStrictEqual(known?.state, state)) this.#trace.pods.push({ ...state, at: this.#trace.now() });
+      if (isGone) this.#pods.delete(state.uid);
+      else this.#pods.set(state.uid, { ...known, pod, state });
     };
-    while (!signal.aborted) {
-      try {
-        if (!resourceVersion) {
-          const list = await this.#client.list(resource, scope);
-          resourceVersion = list.resourceVersion;
-          this.#readVolumes();
-          follower.onList(list.items);
-        }
-        await this.#client.watch(resource, { ...scope, resourceVersion, timeoutSeconds: 60, onEvent });
-      } catch (error) {
-        if (!isApiError(error)) throw error;
-        if (error.code === 410) {
-          resourceVersion = '';
-          this.figures.gaps++;
-        } else await pause(100, signal);
-      }
+    const onList = (pods: Pod[]): void => {
+      const listed = new Set(pods.map(({ metadata }) => metadata.uid));
+      for (const [uid, { pod }] of this.#pods) if (!listed.has(uid)) onChange(pod, true);
+      for (const pod of pods) onChange(pod);
+      this.#trace.gaps.push(this.#trace.now());
+    };
+    return follow(this.#client, resources.pods, { ...this.#scope, labelSelector: 'app' }, { onList, onChange });
+  }
+
+  #followSets(): Promise<void> {
+    return this.#each(configMapSets, ({ metadata, status = {} }) => {
+      this.#readJournal();
+      const { updateRevision, currentRevision, updatedReplicas = 0, rollout } = status;
+      const failure = rollout?.failure && `${rollout.failure.reason}: ${rollout.failure.message}`;
+      const at = this.#trace.now();
+      this.#trace.sets.push({ at, app: metadata.name, updateRevision, currentRevision, updatedReplicas, failure });
+    });
+  }
+
+  #followRevisions(): Promise<void> {
+    return this.#each(resources.controllerRevisions, (revision) => {
+      const copies = copiesIn(revision)?.map(({ kind, copy }) => `${kind}/${copy}`);
+      if (copies) this.#unresolved.set(revision.metadata.name.slice(-16), copies.toSorted());
+      this.#resolveRevisions();
+    });
+  }
+
+  #followCopies(resource: Resource<SourceObject>, kind: 'ConfigMap' | 'Secret', key: string): Promise<void> {
+    return this.#each(resource, (object) => {
+      if (object.metadata.labels?.[COPY_KEY] !== 'true') return;
+      this.#copies.set(`${kind}/${object.metadata.name}`, String(filesOf(kind, object).get(key)));
+      this.#resolveRevisions();
+    });
+  }
+
+  #resolveRevisions(): void {
+    for (const [id, copies] of this.#unresolved) {
+      if (!copies.every((copy) => this.#copies.has(copy))) continue;
+      const [version, token = ''] = copies.map((copy) => this.#copies.get(copy));
+      this.#trace.revisions[id] = `${version}/${token}`;
+      this.#unresolved.delete(id);
     }
   }
 
-  async #sample(): Promise<void> {
-    const { signal } = this.#stopping;
-    while (!signal.aborted) {
-      this.#readVolumes();
-      await pause(VOLUMES_MS, signal);
+  #each<T extends KubeObject>(resource: Resource<T>, onChange: (object: T) => void): Promise<void> {
+    const onList = (objects: T[]): void => objects.forEach((object) => onChange(object));
+    return follow(this.#client, resource, this.#scope, { onList, onChange });
+  }
+
+  /** It is called before each claim is noted, so what an app did before a claim is in the trace before it. */
+  #readJournal(): void {
+    // A read of a descriptor goes on from the last, and the apps append whole lines.
+    for (const line of readFileSync(this.#journal, 'utf8').split('\n').filter(Boolean)) {
+      const [uid = '', what, content = ''] = line.split(' ');
+      this.#trace.journal.push({ at: this.#trace.now(), uid, what: what as JournalEntry['what'], content });
     }
   }
 
-  #readVolumes(): void {
-    for (const [uid, volumes] of readVolumes()) {
-      this.#referee.sawVolumes(uid, volumes);
-      this.figures.readings++;
-    }
-  }
-
-  /** Asks the Ready pods in turn, and never waits for one, as it may just have been deleted. */
-  async #askApps(): Promise<void> {
+  async #repeat(intervalMs: number, step: (turn: number) => void): Promise<void> {
     const { signal } = this.#stopping;
     for (let turn = 0; !signal.aborted; turn++) {
-      const ready = [...this.#pods.values()].filter(isReady);
-      const pod = ready[turn % ready.length];
-      if (pod) void this.#ask(pod);
-      await pause(REQUEST_MS, signal);
+      step(turn);
+      await pause(intervalMs, signal);
     }
   }
 
-  async #ask(pod: Pod): Promise<void> {
-    this.figures.requests++;
-    this.#referee.sawAnswer(pod.metadata.uid ?? '', await httpGet(pod).catch(() => undefined));
+  async #askForFiles(turn: number): Promise<void> {
+    const ready = [...this.#pods.values()].filter(({ pod }) => isReady(pod));
+    const asked = ready[turn % ready.length];
+    if (!asked) return;
+    const at = this.#trace.now();
+    this.#trace.questions++;
+    const files = await httpGet(asked.pod, { path: FILES_PATH }).then(parseFiles, () => undefined);
+    if (!files || !isDeepStrictEqual(files, asked.files)) this.#trace.answers.push({ at, uid: asked.state.uid, files });
+    asked.files = files;
   }
 }

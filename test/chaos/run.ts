@@ -1,184 +1,180 @@
-import { defaultSidecarName, RETRY_ANNOTATION } from '@configmapset/api';
+import { defaultSidecarName } from '@configmapset/api';
 import { pause, resources } from '@configmapset/kube';
-import { eventually } from '../cluster/index.ts';
-import { service } from '../support/manifests.ts';
+import { deploy, eventually } from '../cluster/index.ts';
+import { installLastRelease } from '../cluster/last-release.ts';
+import { webhookAnswers } from '../support/installation.ts';
 import { exec } from '../support/pods.ts';
 import { httpGet } from '../support/requests.ts';
-import { conditionOf, configMapSets } from '../support/sets.ts';
-import { APP, appDeployment, type Change, setOf, type Version, versionOf } from './app.ts';
-import { findLeader } from './faults/controller.ts';
-import { retryUntilDone, type FaultContext } from './faults/context.ts';
+import { Editor, type EditorContext } from './editor.ts';
+import { type FaultContext, MISSED, retryUntilDone } from './faults/context.ts';
+import type { Fault } from './faults/index.ts';
 import { checkStorage } from './faults/storage.ts';
+import { fleet } from './fleet.ts';
 import { Observer } from './observer.ts';
-import { Referee } from './referee.ts';
-import { changesFor, faultsFor, type Size } from './schedule.ts';
+import { faultsFor } from './schedule.ts';
+import { Trace, type TraceData } from './trace.ts';
+import { sendTraffic } from './traffic.ts';
 
-const CONVERGENCE_MS = 180_000;
-const MAX_SECONDS = 3 * 3600;
+const CONVERGENCE_MS = 300_000;
+const MAX_RUN_MS = 4 * 3_600_000;
 const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
 
-export interface Options extends Size, Pick<FaultContext, 'client' | 'ns' | 'signal'> {
+export interface Options extends Pick<FaultContext, 'client' | 'ns' | 'signal'> {
+  seed: number;
+  kinds: readonly Fault[];
+  count: number;
+  /** Begin on the last release, and upgrade the chart in the middle of its rollouts. */
+  upgrades?: boolean;
+  /** The edits go on until this has ended too. */
+  meanwhile?: (signal: AbortSignal) => Promise<unknown>;
   log: (message: string) => void;
 }
 
 export interface Outcome {
-  /** Broken promises, and faults that could not be carried out or were not recovered from. */
+  seed: number;
+  trace: TraceData;
+  /** Faults that could not be carried out or were not recovered from, and apps that did not converge. */
   failures: string[];
   /** The name of each fault that was carried out. */
   struck: string[];
-  versions: Version[];
-  maxUnavailable: number;
   seconds: { faults: number; convergence: number };
-  /** How often a fault had failed the last revision, which was then tried again. */
+  /** How many last revisions a fault had failed, which were then tried again. */
   retries: number;
-  seen: Referee['figures'] & Observer['figures'];
-  traffic: { sent: number; failed: number };
 }
 
-/** Rolls changes through the pods while faults are injected, and then waits for the last change to reach every pod. */
+/** Rolls changes through the fleet while faults are injected, and then waits for the last to reach every pod. */
 export class ChaosRun {
   readonly #options: Options;
-  readonly #maxUnavailable: number;
-  readonly #context: FaultContext;
-  readonly #versions: Version[] = [];
+  readonly #context: FaultContext & EditorContext;
+  readonly #editors: Editor[];
   readonly #failures: string[] = [];
   readonly #struck: string[] = [];
-  #retries = 0;
 
   constructor(options: Options) {
+    const trace = new Trace();
+    const log = (message: string): void => options.log(`${(trace.now() / 1000).toFixed(1)} ${message}`);
+    const signal = AbortSignal.any([options.signal, AbortSignal.timeout(MAX_RUN_MS)]);
     this.#options = options;
-    this.#maxUnavailable = Math.max(2, Math.round(options.pods * 0.15));
-    this.#context = { ...options, referee: new Referee(this.#maxUnavailable) };
+    this.#context = { ...options, trace, log, signal };
+    this.#editors = fleet.map((app) => new Editor(app, this.#context));
   }
 
   async play(): Promise<Outcome> {
-    const { client, ns, pods, referee } = this.#context;
-    await this.#apply({ quality: 'good', effect: 'PostHook', partition: 0 });
-    const observer = new Observer(client, ns.name, referee);
+    const { client, ns, trace, signal } = this.#context;
+    const observer = new Observer(client, ns.name, trace);
+    const over = new AbortController();
+    const addresses = new Map<string, string>();
+    const traffic = sendTraffic(addresses, trace, AbortSignal.any([over.signal, signal]));
     try {
-      await ns.apply(appDeployment(pods));
-      await ns.readySet(APP, pods);
-      const bounds = { intervalMs: 50, maxSeconds: MAX_SECONDS, maxRequests: MAX_SECONDS * 20 };
-      const traffic = await ns.steadyRequests(await ns.apply(service(APP)), bounds);
-
-      const startedAt = performance.now();
-      const last = await this.#rage();
-      const calmAt = performance.now();
-      await this.#converge(last).catch((error: Error) => this.#fail(`convergence: ${error.message}`));
-      const seconds = { faults: (calmAt - startedAt) / 1000, convergence: (performance.now() - calmAt) / 1000 };
-
-      const { sent, failures } = await traffic.stop();
-      referee.conclude();
+      await this.#install(addresses);
+      const startedAt = trace.now();
+      await this.#rage();
+      const calmAt = trace.now();
+      await this.#converge();
       return {
-        failures: [...referee.breaches, ...this.#failures],
+        seed: this.#options.seed,
+        trace,
+        failures: this.#failures,
         struck: this.#struck,
-        versions: this.#versions,
-        maxUnavailable: this.#maxUnavailable,
-        seconds,
-        retries: this.#retries,
-        seen: { ...referee.figures, ...observer.figures },
-        traffic: { sent, failed: failures.length },
+        seconds: { faults: (calmAt - startedAt) / 1000, convergence: (trace.now() - calmAt) / 1000 },
+        retries: this.#editors.filter(({ hasRetried }) => hasRetried).length,
       };
     } finally {
-      await observer.stop();
+      over.abort();
+      await traffic.finally(() => observer.stop());
     }
   }
 
-  /** Returns the last version, which is good and is applied while the last faults are still at work. */
-  async #rage(): Promise<Version> {
-    const { signal, referee } = this.#context;
-    const { log } = this.#options;
+  /** @param addresses gets each app's Service once that answers */
+  async #install(addresses: Map<string, string>): Promise<void> {
+    const { ns, log } = this.#context;
+    const install = async (editor: Editor): Promise<void> => {
+      await editor.install();
+      const service = await ns.get(resources.services, editor.app.name);
+      await retryUntilDone(() => httpGet(service));
+      addresses.set(editor.app.name, service.spec?.clusterIP ?? '');
+    };
+    const released = this.#options.upgrades ? this.#editors.filter(({ app }) => app.mode === 'set') : [];
+    if (released.length > 0) {
+      await installLastRelease();
+      await webhookAnswers();
+      await Promise.all(released.map(install));
+      await Promise.all(released.map((editor) => editor.edit()));
+      log('upgrading the chart from the last release');
+      await deploy();
+      this.#struck.push('upgrade the chart from the last release');
+    }
+    await Promise.all(this.#editors.filter((editor) => !released.includes(editor)).map(install));
+  }
+
+  /** Each app's last change is good, and is made while the last faults are still at work. */
+  async #rage(): Promise<void> {
+    const { signal } = this.#context;
+    const { seed, kinds, count, meanwhile } = this.#options;
     const lastFault = new AbortController();
-    const changing = this.#keepChanging(AbortSignal.any([signal, lastFault.signal]));
-    const lanes = new Map<string, Promise<void>>();
-    let breaches = 0;
-    for (const [index, { fault, roll, pauseMs }] of faultsFor(this.#options).entries()) {
-      await pause(pauseMs, signal);
-      const strike = async (): Promise<void> => {
-        if (signal.aborted) return;
-        log(`fault ${index + 1}: ${fault.name}`);
-        await fault.inject(this.#context, roll).then(
-          () => this.#struck.push(fault.name),
-          (error: Error) => this.#fail(`fault ${index + 1} (${fault.name}): ${error.message}`),
-        );
-      };
-      lanes.set(fault.lane, (lanes.get(fault.lane) ?? Promise.resolve()).then(strike));
-      for (const breach of [...referee.breaches].slice(breaches)) log(`BROKEN ${breach}`);
-      breaches = referee.breaches.size;
-    }
-    lastFault.abort();
-    try {
-      await changing;
-      signal.throwIfAborted();
-      return await this.#apply({ quality: 'good', effect: 'ReStart', partition: 0 });
-    } finally {
-      await Promise.all(lanes.values());
-    }
-  }
-
-  async #keepChanging(signal: AbortSignal): Promise<void> {
-    try {
-      for (const { change, lifts, pauseMs } of changesFor(this.#options)) {
-        if (signal.aborted) return;
-        const version = await this.#apply(change);
-        await pause(pauseMs, signal);
-        if (!lifts) continue;
-        await this.#store({ ...version, partition: 0 });
-        await pause(pauseMs / 2, signal);
+    const editing = this.#editors.map(async (editor) => {
+      try {
+        await editor.keepEditing(seed, AbortSignal.any([signal, lastFault.signal]));
+        if (!signal.aborted) await editor.edit();
+      } catch (error) {
+        this.#fail(`a change of ${editor.app.name} was not admitted`, error);
       }
+    });
+    const lanes = new Map<string, Promise<void>>();
+    try {
+      for (const { fault, roll, pauseMs } of faultsFor(kinds, count, seed)) {
+        await pause(pauseMs, signal);
+        const before = lanes.get(fault.lane) ?? Promise.resolve();
+        lanes.set(
+          fault.lane,
+          before.then(() => this.#strike(fault, roll)),
+        );
+      }
+      await meanwhile?.(signal);
+    } finally {
+      lastFault.abort();
+      await Promise.all([...editing, ...lanes.values()]);
+    }
+    signal.throwIfAborted();
+  }
+
+  async #strike({ name, inject }: Fault, roll: number): Promise<void> {
+    const { signal, log } = this.#context;
+    if (signal.aborted) return;
+    log(`fault: ${name}`);
+    try {
+      if ((await inject(this.#context, roll)) !== MISSED) this.#struck.push(name);
     } catch (error) {
-      this.#fail(`a change was not admitted: ${(error as Error).message}`);
+      this.#fail(name, error);
     }
   }
 
-  async #apply(change: Change): Promise<Version> {
-    const version = versionOf(change, this.#versions.length);
-    this.#versions.push(version);
-    await this.#store(version);
-    return version;
-  }
+  async #converge(): Promise<void> {
+    const { ns, signal } = this.#context;
+    const converge = async (editor: Editor): Promise<void> => {
+      const check = (): Promise<void> => editor.retryIfFailed().then(() => editor.checkAtRest());
+      await editor.resetReplicas();
+      await eventually(check, { timeoutMs: CONVERGENCE_MS, signal }).catch((error: unknown) =>
+        this.#fail('always fixable', error),
+      );
+    };
+    await Promise.all(this.#editors.map(converge));
+    await retryUntilDone(() => checkStorage(ns)).catch((error: unknown) => this.#fail('storage', error));
+    if (this.#failures.length > 0) return;
 
-  async #store(version: Version): Promise<void> {
-    const { ns, referee } = this.#context;
-    referee.expect(version);
-    await retryUntilDone(() => ns.apply(setOf(version, this.#maxUnavailable)));
-    this.#options.log(`applied ${version.name}: ${version.effect}, partition ${version.partition}`);
-  }
-
-  async #converge(last: Version): Promise<void> {
-    const { client, ns, pods, signal } = this.#context;
-    await retryUntilDone(() => ns.patch(resources.deployments, APP, { spec: { replicas: pods } }));
-    const finalPods = await eventually(
-      async () => {
-        const set = await ns.get(configMapSets, APP);
-        const { reason, message, status } = conditionOf(set, 'Ready') ?? {};
-        const { updateRevision, rollingState, currentRevision } = set.status ?? {};
-        // A fault that strikes the canary counts against the revision, by design. Once they have stopped, none may.
-        if (updateRevision === last.revision && rollingState === 'rolloutFailed' && this.#retries === 0) {
-          await ns.patch(configMapSets, APP, { metadata: { annotations: { [RETRY_ANNOTATION]: 'calm' } } });
-          this.#options.log(`retried ${last.name} after ${reason}: ${message}`);
-          this.#retries++;
-        }
-        if (status !== 'True' || currentRevision !== last.revision) throw new Error(`${reason}: ${message}`);
-        return ns.readyPods(pods, undefined, { timeoutMs: 0 });
-      },
-      { timeoutMs: CONVERGENCE_MS, intervalMs: 250, signal },
-    );
-    for (const pod of finalPods) {
-      const answer = await httpGet(pod);
-      if (answer !== last.name) throw new Error(`${pod.metadata.name} answers ${answer}, and not ${last.name}`);
-    }
-    await retryUntilDone(() => checkStorage(ns));
-    await findLeader(client);
-
-    for (const pod of finalPods.slice(0, 1)) {
-      const found = await retryUntilDone(() => exec(pod, ['ls', '-A', TOKEN_PATH], defaultSidecarName(APP)));
-      if (found) this.#fail(`no credentials: the agent of ${pod.metadata.name} can see ${found}`);
+    for (const { name } of fleet.filter(({ mode }) => mode !== 'plain' && mode !== 'rollout')) {
+      const look = async (): Promise<string> => {
+        const [pod] = await ns.pods(`app=${name}`);
+        return pod ? exec(pod, ['ls', '-A', TOKEN_PATH], defaultSidecarName(name)) : 'no pod';
+      };
+      const found = await retryUntilDone(look);
+      if (found) this.#fail('no credentials', new Error(`an agent of ${name} can see ${found}`));
     }
   }
 
-  #fail(message: string): void {
+  #fail(what: string, error: unknown): void {
+    const message = `${what}: ${(error as Error).message}`;
     this.#failures.push(message);
-    this.#options.log(`FAILED ${message}`);
+    this.#context.log(`FAILED ${message}`);
   }
 }

@@ -1,46 +1,34 @@
 // All that a seed decides. How it plays out also depends on the cluster's timing.
 import { Random } from '@configmapset/core/random';
-import type { Change } from './app.ts';
-import { type Fault, faults } from './faults/index.ts';
-
-export interface Size {
-  faults: number;
-  pods: number;
-  seed: number;
-}
+import type { Fault } from './faults/index.ts';
+import { type App, type Change, fleet } from './fleet.ts';
 
 /** The first round has each fault once. */
-export function faultsFor(size: Size): { fault: Fault; roll: number; pauseMs: number }[] {
-  const random = new Random(size.seed);
-  const weighted = faults.flatMap((fault) => Array.from({ length: fault.weight }, () => fault));
-  const order = shuffled(faults, random);
-  while (order.length < size.faults) order.push(...shuffled(weighted, random));
-  return order.slice(0, size.faults).map((fault) => ({
+export function faultsFor(
+  kinds: readonly Fault[],
+  count: number,
+  seed: number,
+): { fault: Fault; roll: number; pauseMs: number }[] {
+  const random = new Random(seed);
+  const weighted = kinds.flatMap((fault) => Array.from({ length: fault.weight }, () => fault));
+  const order = shuffled(kinds, random);
+  while (order.length < count) order.push(...shuffled(weighted, random));
+  return order.slice(0, count).map((fault) => ({
     fault,
     roll: random.between(0, 2 ** 30),
-    pauseMs: random.between(1000, 1000 + size.pods * 280),
+    pauseMs: random.between(500, 4000),
   }));
 }
 
-/** They have no end. Many come before the one before them has finished. */
-export function* changesFor({ pods, seed }: Size): Generator<{ change: Change; lifts: boolean; pauseMs: number }> {
-  const random = new Random(~seed);
-  const half = Math.floor(pods / 2);
-  const round: Change[] = [
-    { quality: 'good', effect: 'PostHook', partition: 0 },
-    { quality: 'good', effect: 'PostHook', partition: 0 },
-    { quality: 'good', effect: 'PostHook', partition: half },
-    { quality: 'good', effect: 'ReStart', partition: 0 },
-    { quality: 'good', effect: 'ReStart', partition: half + 1 },
-    { quality: 'rejected', effect: 'PostHook', partition: 0 },
-    { quality: 'sickly', effect: 'PostHook', partition: 0 },
-    { quality: 'fatal', effect: 'ReStart', partition: 0 },
-  ];
+/** They have no end. */
+export function* changesFor(app: App, seed: number): Generator<{ change: Change; lifts: boolean; pauseMs: number }> {
+  const random = new Random(~seed * fleet.length + fleet.indexOf(app));
   for (;;) {
-    for (const change of shuffled(round, random)) {
-      const msPerPod = change.effect === 'ReStart' && change.quality === 'good' ? 2500 : 700;
-      const lifts = change.partition > 0 && random.chance(0.5);
-      yield { change, lifts, pauseMs: random.between(4000, 4000 + pods * msPerPod) };
+    for (const change of shuffled(app.changes, random)) {
+      const isHot = app.watches || change.effect === 'PostHook';
+      const longestMs = change.quality === 'good' && !isHot ? 90_000 : 45_000;
+      const lifts = change.limit !== undefined && random.chance(0.5);
+      yield { change, lifts, pauseMs: random.between(longestMs / 6, longestMs) };
     }
   }
 }

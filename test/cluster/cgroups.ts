@@ -2,30 +2,36 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileS
 import { join } from 'node:path';
 import { eventually } from './eventually.ts';
 import { cacheDir, fingerprint } from './layout.ts';
+import { clusterNodes, host, type Machine } from './machines.ts';
 
 const mountPoint = '/sys/fs/cgroup';
 
 /** Every pod's cgroup lies under this one, so that ours can be told from the machine's. */
-export const cgroupRoot = `/configmapset-${fingerprint(cacheDir)}`;
+const cgroupRoot = `/configmapset-${fingerprint(cacheDir)}`;
+
+export function cgroupRootOf(node: Machine): string {
+  return node === host ? cgroupRoot : join(cgroupRoot, node.name);
+}
 
 export function cgroupVersion(): 1 | 2 {
   return existsSync(join(mountPoint, 'cgroup.controllers')) ? 2 : 1;
 }
 
-export function createCgroups(): void {
-  for (const root of roots()) mkdirSync(root, { recursive: true });
+export function createCgroups(nodeCount: number): void {
+  const ofNodes = clusterNodes(nodeCount).map(cgroupRootOf);
+  for (const root of ofNodes.flatMap(roots)) mkdirSync(root, { recursive: true });
   // At the default weight, all pods together would get no more CPU than one busy thread outside.
   if (cgroupVersion() === 1) {
     writeFileSync(join(mountPoint, 'cpu', cgroupRoot, 'cpu.shares'), '4096');
   } else {
-    delegateControllers();
+    delegateControllers(['/', cgroupRoot, ...ofNodes]);
     writeFileSync(join(mountPoint, cgroupRoot, 'cpu.weight'), '400');
   }
 }
 
 /** A frozen process does not die under cgroup v1, and would keep the cluster from ending. */
-export function thawCgroups(): void {
-  for (const folder of subtree(join(mountPoint, 'freezer', cgroupRoot))) {
+export function thawCgroups(node = host): void {
+  for (const folder of subtree(join(mountPoint, 'freezer', cgroupRootOf(node)))) {
     try {
       writeFileSync(join(folder, 'freezer.state'), 'THAWED');
     } catch {
@@ -39,7 +45,7 @@ export async function removeCgroups(): Promise<void> {
   await eventually(
     () => {
       thawCgroups();
-      for (const root of roots()) for (const folder of subtree(root)) rmdirSync(folder);
+      for (const root of roots(cgroupRoot)) for (const folder of subtree(root)) rmdirSync(folder);
     },
     { timeoutMs: 30_000 },
   );
@@ -56,12 +62,12 @@ export function cgroupFolder(pid: number, controller: string): string {
   throw new Error(`Process ${pid} is in no ${controller} cgroup.`);
 }
 
-function delegateControllers(): void {
+function delegateControllers(parents: readonly string[]): void {
   const wanted = ['cpu', 'cpuset', 'hugetlb', 'io', 'memory', 'pids'];
   const available = readFileSync(join(mountPoint, 'cgroup.controllers'), 'utf8').split(/\s+/);
   const request = wanted.filter((name) => available.includes(name)).map((name) => `+${name}`);
   try {
-    for (const parent of ['/', cgroupRoot]) {
+    for (const parent of parents) {
       writeFileSync(join(mountPoint, parent, 'cgroup.subtree_control'), request.join(' '));
     }
   } catch (cause) {
@@ -71,10 +77,11 @@ function delegateControllers(): void {
   }
 }
 
-function roots(): string[] {
+/** Its folder in each hierarchy. */
+function roots(cgroup: string): string[] {
   const type =
     cgroupVersion() === 2 ? /^\S+ (\/sys\/fs\/cgroup) cgroup2 /gm : /^\S+ (\/sys\/fs\/cgroup\/\S+) cgroup2? /gm;
-  return [...readFileSync('/proc/mounts', 'utf8').matchAll(type)].map(([, folder = '']) => join(folder, cgroupRoot));
+  return [...readFileSync('/proc/mounts', 'utf8').matchAll(type)].map(([, folder = '']) => join(folder, cgroup));
 }
 
 /** Children before their parent. */

@@ -6,6 +6,7 @@ import { execa, sendMessage } from 'execa';
 import { createCgroups, removeCgroups, thawCgroups } from './cgroups.ts';
 import type { Pids } from './enter.ts';
 import { logsDir, pidsFile } from './layout.ts';
+import { type Shape, shapeFile } from './shape.ts';
 
 const ended = Promise.withResolvers<unknown>();
 for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, ended.resolve);
@@ -20,7 +21,9 @@ try {
   rmSync(logsDir, { recursive: true, force: true });
   mkdirSync(logsDir);
   await removeCgroups();
-  createCgroups();
+  const shape = JSON.parse(process.argv[2] ?? '') as Shape;
+  writeFileSync(shapeFile, JSON.stringify(shape));
+  createCgroups(shape.nodes);
   await holdNamespaces();
 } catch (error) {
   if (process.connected) await sendMessage({ error: error instanceof Error ? error.message : String(error) });

@@ -18,10 +18,14 @@ export const logsDir = join(cacheDir, 'logs');
 export const runtimeDir = '/run/configmapset-cluster';
 export const kubeconfigFile = join(runtimeDir, 'kubeconfig');
 
-export const nodeName = 'node';
+/** Like `runtimeDir`, but each machine sees its own, which a reboot empties. */
+export const machineDir = '/run/configmapset-machine';
+
+export const hostName = 'node';
 /** Pods reach a server that a test runs at this address. */
 export const nodeIp = '10.244.0.1';
-export const podCidr = '10.244.0.0/24';
+export const podCidr = '10.244.0.0/16';
+export const dnsIp = '10.96.0.10';
 export const registry = 'localhost:5000';
 
 /** A short name for some content. */

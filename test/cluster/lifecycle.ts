@@ -9,7 +9,8 @@ import { eventually } from './eventually.ts';
 import { cacheDir, lockFile, logsDir, pidsFile } from './layout.ts';
 import { report, step } from './progress.ts';
 import { findObstacle } from './requirements.ts';
-import { fetchKubernetesTools, fetchServers } from './tools/conda.ts';
+import { defaultShape, describeShape, readShape, type Shape } from './shape.ts';
+import { fetchKubernetes, fetchKubernetesTools, fetchServers } from './tools/conda.ts';
 import { fetchNodeTools } from './tools/debian.ts';
 
 const alreadyUp =
@@ -25,17 +26,23 @@ export interface Cluster {
 }
 
 /** Boots the throwaway cluster and, unless `bare`, deploys ConfigMapSet to it. A failure leaves nothing running. */
-export async function startCluster({ bare = false } = {}): Promise<Cluster> {
+export async function startCluster({
+  bare = false,
+  nodes = defaultShape.nodes,
+  kubernetes = defaultShape.kubernetes,
+}: Partial<Shape> & { bare?: boolean } = {}): Promise<Cluster> {
   const obstacle = await findObstacle();
   if (obstacle) throw new Error(obstacle);
   if (await isClusterUp()) throw new Error(alreadyUp);
   await fetchKubernetesTools();
+  await fetchKubernetes(kubernetes);
   await fetchServers();
   await fetchNodeTools();
 
-  const cluster = await startKeeper();
+  const shape = { nodes, kubernetes };
+  const cluster = await startKeeper(shape);
   try {
-    await step('Booting the cluster', async () => {
+    await step(`Booting ${describeShape(shape)}`, async () => {
       const exitCode = await runInCluster([process.execPath, join(import.meta.dirname, 'boot.ts')]);
       if (exitCode !== 0) throw new Error(`The cluster did not boot. Its logs are in ${logsDir}.`);
     });
@@ -45,6 +52,25 @@ export async function startCluster({ bare = false } = {}): Promise<Cluster> {
     await cluster.stop();
     throw error;
   }
+}
+
+/** Boots a bare cluster, unless one is up. That one must be of the shape, as far as that is given. */
+export async function provideCluster(shape: Partial<Shape>): Promise<Cluster | undefined> {
+  const mismatch = await findMismatch(shape);
+  if (mismatch) throw new Error(mismatch);
+  return (await isClusterUp()) ? undefined : startCluster({ ...shape, bare: true });
+}
+
+/** Says why the cluster that is up will not do. */
+export async function findMismatch({ nodes, kubernetes }: Partial<Shape>): Promise<string | undefined> {
+  if (!(await isClusterUp())) return undefined;
+  const present = readShape();
+  const [has, needs] = [present, { nodes: nodes ?? present.nodes, kubernetes: kubernetes ?? present.kubernetes }].map(
+    describeShape,
+  );
+  return has === needs
+    ? undefined
+    : `This needs ${needs}, and the cluster that is up has ${has}. End it with: npm run cluster -- down`;
 }
 
 /** Ends the cluster, whoever started it, and removes what a killed one left. Says whether one was up. */
@@ -65,7 +91,7 @@ export async function stopCluster(): Promise<boolean> {
   return wasUp;
 }
 
-async function startKeeper(): Promise<Cluster> {
+async function startKeeper(shape: Shape): Promise<Cluster> {
   await mkdir(cacheDir, { recursive: true });
   const script = join(import.meta.dirname, 'keeper.ts');
   const keeper = execa({
@@ -76,7 +102,7 @@ async function startKeeper(): Promise<Cluster> {
     stdio: 'ignore',
     ipc: true,
     reject: false,
-  })`flock --no-fork --wait 1 --conflict-exit-code ${lockTaken} ${lockFile} ${process.execPath} ${script}`;
+  })`flock --no-fork --wait 1 --conflict-exit-code ${lockTaken} ${lockFile} ${process.execPath} ${script} ${JSON.stringify(shape)}`;
 
   const answer = (await keeper.getOneMessage().catch(() => undefined)) as { error?: string } | undefined;
   if (!answer || answer.error) {

@@ -1,17 +1,18 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cgroupRoot } from './cgroups.ts';
+import { cgroupRootOf } from './cgroups.ts';
 import { baseImages, registryDir } from './images/base-images.ts';
-import { podCidr, runtimeDir } from './layout.ts';
+import { dnsIp, machineDir, registry } from './layout.ts';
+import { host, type Machine } from './machines.ts';
 import { findCniPlugins } from './tools/debian.ts';
 
 export const configFiles = {
-  containerd: join(runtimeDir, 'containerd.toml'),
-  kubelet: join(runtimeDir, 'kubelet.json'),
-  registry: join(runtimeDir, 'registry.json'),
+  containerd: join(machineDir, 'containerd.toml'),
+  kubelet: join(machineDir, 'kubelet.json'),
+  registry: join(machineDir, 'registry.json'),
 };
 
-const cniDir = join(runtimeDir, 'cni');
+const cniDir = join(machineDir, 'cni');
 
 const kubelet = {
   apiVersion: 'kubelet.config.k8s.io/v1beta1',
@@ -19,15 +20,13 @@ const kubelet = {
   // Only the cluster's own network reaches kubelet.
   authentication: { anonymous: { enabled: true }, webhook: { enabled: false } },
   authorization: { mode: 'AlwaysAllow' },
-  cgroupRoot,
   enforceNodeAllocatable: [],
   failSwapOn: false,
   oomScoreAdj: 0,
   resolvConf: '',
-  // There is no DNS. At this address a look-up fails at once, and no pod gets a warning.
-  clusterDNS: ['127.0.0.1'],
+  clusterDomain: 'cluster.local',
   makeIPTablesUtilChains: false,
-  volumePluginDir: join(runtimeDir, 'volume-plugins'),
+  volumePluginDir: join(machineDir, 'volume-plugins'),
   // The machine's disk and memory are not ours to manage.
   imageGCHighThresholdPercent: 100,
   evictionHard: { 'memory.available': '100Mi', 'nodefs.available': '0%', 'imagefs.available': '0%' },
@@ -40,25 +39,20 @@ const kubelet = {
   serializeImagePulls: false,
 };
 
-const network = {
-  cniVersion: '0.4.0',
-  name: 'pods',
-  plugins: [
-    {
-      type: 'bridge',
-      bridge: 'cni0',
-      isGateway: true,
-      hairpinMode: true,
-      ipam: { type: 'host-local', subnet: podCidr, routes: [{ dst: '0.0.0.0/0' }] },
-    },
-  ],
-};
+function network({ podNetwork }: Machine): object {
+  const ipam = { type: 'host-local', subnet: `${podNetwork}.0/24`, routes: [{ dst: '0.0.0.0/0' }] };
+  return {
+    cniVersion: '0.4.0',
+    name: 'pods',
+    plugins: [{ type: 'bridge', bridge: 'cni0', isGateway: true, hairpinMode: true, ipam }],
+  };
+}
 
-const registry = {
+const registryConfig = {
   version: '0.1',
   log: { level: 'warn', accesslog: { disabled: true } },
   storage: { filesystem: { rootdirectory: registryDir } },
-  http: { addr: '127.0.0.1:5000' },
+  http: { addr: ':5000' },
 };
 
 function containerd(): string {
@@ -75,13 +69,19 @@ disable_hugetlb_controller = true
 [plugins."io.containerd.grpc.v1.cri".cni]
 bin_dir = ${JSON.stringify(findCniPlugins())}
 conf_dir = "${cniDir}"
+
+[plugins."io.containerd.grpc.v1.cri".registry.mirrors."${registry}"]
+endpoint = ["http://${host.address}:5000"]
 `;
 }
 
-export async function writeNodeConfig(): Promise<void> {
+export async function writeNodeConfig(machine: Machine): Promise<void> {
+  // A sole node has no DNS. At 127.0.0.1 a look-up fails at once, and no pod gets a warning.
+  const clusterDNS = [machine === host ? '127.0.0.1' : dnsIp];
+  const cgroupRoot = cgroupRootOf(machine);
   await mkdir(cniDir);
-  await writeFile(join(cniDir, 'pods.conflist'), JSON.stringify(network));
+  await writeFile(join(cniDir, 'pods.conflist'), JSON.stringify(network(machine)));
   await writeFile(configFiles.containerd, containerd());
-  await writeFile(configFiles.kubelet, JSON.stringify(kubelet));
-  await writeFile(configFiles.registry, JSON.stringify(registry));
+  await writeFile(configFiles.kubelet, JSON.stringify({ ...kubelet, clusterDNS, cgroupRoot }));
+  await writeFile(configFiles.registry, JSON.stringify(registryConfig));
 }

@@ -2,6 +2,7 @@
 import { resources } from '@configmapset/kube';
 import { describe, expect } from 'vitest';
 import { baseImages } from '../cluster/index.ts';
+import { readShape } from '../cluster/shape.ts';
 import { uidsOf } from '../support/in-place.ts';
 import {
   configMapSet,
@@ -149,7 +150,9 @@ describe.concurrent('opting in', () => {
     await current(ns, 'v2');
     const [{ metadata }] = await ns.pods();
 
-    for (const [name, ...flags] of [['bare'], ['annotated', '--keep-annotations']]) {
+    // kubectl has that flag since 1.31.
+    const copies = [['bare'], ...(readShape().kubernetes < '1.31' ? [] : [['annotated', '--keep-annotations']])];
+    for (const [name, ...flags] of copies) {
       await ns.kubectl([
         'debug',
         metadata.name,

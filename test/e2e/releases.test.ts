@@ -157,8 +157,11 @@ describe.concurrent('a release', () => {
       const old = await ns.pods();
       await ns.applyAll(set('v3', 'typo'), workload('v3'));
       expect(verdictOf(await new AppRelease(ns).failed())).toMatch(/stays stalled/);
-      const survivors = (await ns.pods()).filter((pod) => uids(old).includes(pod.metadata.uid));
-      expect(await Promise.all(survivors.map((pod) => readFile(pod, '/conf/app.conf')))).toContain('v2');
+      // The canary has no probe, so it may be Ready for a moment, and cost one old pod. The last is guarded.
+      await eventually(async () => {
+        const survivors = (await ns.pods()).filter((pod) => uids(old).includes(pod.metadata.uid));
+        expect(await Promise.all(survivors.map((pod) => readFile(pod, '/conf/app.conf')))).toContain('v2');
+      });
 
       await ns.apply(workload('v1', { [pinAnnotation('app')]: 'v1', [ENABLED_ANNOTATION]: 'true' }));
       await have('v1');

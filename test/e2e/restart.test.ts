@@ -1,6 +1,7 @@
 import { resources } from '@configmapset/kube';
 import { describe, expect } from 'vitest';
 import { baseImages } from '../cluster/index.ts';
+import { readShape } from '../cluster/shape.ts';
 import {
   busyboxPod,
   deployment,
@@ -114,7 +115,9 @@ describe.concurrent('ReStart', () => {
       { ...idle, name: 'digest', image: imageID },
       { ...idle, name: 'long-tag', image: imageID.replace('@', `:${'x'.repeat(128)}@`) },
     ];
-    const initContainers = [{ ...idle, name: 'native', restartPolicy: 'Always' }];
+    // An older kubelet does not restart one for a new image, and the planner knows that.
+    const initContainers =
+      readShape().kubernetes < '1.32' ? [] : [{ ...idle, name: 'native', restartPolicy: 'Always' }];
     const names = [...containers, ...initContainers].map(({ name }) => name);
     const set = (version) =>
       versionedSet(version, { ...quickRestart, containers: names.map((name) => ({ name, mountPath: '/conf' })) });
@@ -125,7 +128,7 @@ describe.concurrent('ReStart', () => {
     await ns.readySet('app', 1);
 
     const pod = await ns.readyPod('app');
-    expect([...names, 'cms-app'].map((name) => restartCount(pod, name))).toEqual([1, 1, 1, 1, 0]);
+    expect([...names, 'cms-app'].map((name) => restartCount(pod, name))).toEqual([...names.map(() => 1), 0]);
     expect(pod.status.containerStatuses.map((status) => status.imageID)).toEqual([imageID, imageID, imageID]);
   });
 

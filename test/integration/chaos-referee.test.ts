@@ -1,144 +1,193 @@
 // The referee of the chaos run, on histories that are made up to break each promise.
-import { podKeys } from '@configmapset/api';
 import { describe, expect, test } from 'vitest';
-import { APP, versionOf } from '../chaos/app.ts';
-import { Referee } from '../chaos/referee.ts';
+import { expectedFiles } from '../chaos/app.ts';
+import { findApp } from '../chaos/fleet.ts';
+import { judge } from '../chaos/referee/index.ts';
+import { Trace } from '../chaos/trace.ts';
 
-const keys = podKeys(APP);
-const good = (serial, partition = 0) => versionOf({ quality: 'good', effect: 'PostHook', partition }, serial);
-const [v1, v2, forOnePod] = [good(1), good(2), good(3, 2)];
+const app = findApp('recreated');
+const [v1, v2, bad, invalid] = ['good-1/', 'good-2/', 'sickly-3/', 'invalid-4/'];
 
-/** Pods a, b and c have served v1 for a minute, and one may be unavailable. */
+/** Pods a, b and c have served v1 for a minute, and one may be unavailable. A revision's id is its content. */
 function setUp() {
-  let now = 0;
-  let resourceVersion = 0;
-  const referee = new Referee(1, () => now);
-  const pods = { a: {}, b: {}, c: {} };
-  const journals = { a: [], b: [], c: [] };
-  const fixture = {
-    referee,
-    wait: (seconds) => (now += seconds * 1000),
-    load: (name, { files, name: version }) => {
-      journals[name].push(`reload ${version}`);
-      referee.sawVolumes(name, { files, journal: journals[name], appRan: true });
+  const trace = new Trace();
+  const pods = {};
+  let at = 0;
+  const next = () => ++at;
+  const story = {
+    trace,
+    wait: (seconds) => void (at += seconds * 1000),
+    write(name, change) {
+      const first = { uid: name, name, app: app.name, group: app.name, node: `node-${name}`, ip: name, live: true };
+      pods[name] = { ...(pods[name] ?? first), ...change };
+      trace.pods.push({ ...pods[name], at: next() });
     },
-    write: (name, change) => {
-      const { id, version, hold, ready, confirmed, deletionTimestamp, lastTransitionTime } = Object.assign(
-        pods[name],
-        change,
-      );
-      const annotations = {
-        [keys.target]: JSON.stringify({ id, revision: version.revision, hold }),
-        [keys.record]: JSON.stringify({ confirmed: confirmed ? {} : undefined }),
-      };
-      referee.sawPod({
-        metadata: { name, uid: name, resourceVersion: String(++resourceVersion), annotations, deletionTimestamp },
-        status: { conditions: [{ type: 'Ready', status: ready ? 'True' : 'False', lastTransitionTime }] },
-      });
+    load: (uid, content, what = 'reload') => trace.journal.push({ at: next(), uid, what, content }),
+    target: (name, revision, hold) => story.write(name, { target: { id: `t${at}`, revision, hold }, confirmed: false }),
+    update(name, content) {
+      story.target(name, content);
+      story.load(name, content);
+      story.write(name, { confirmed: true });
     },
-    target: (name, version) => fixture.write(name, { id: `t${resourceVersion}`, version, confirmed: false }),
-    update: (name, version) => {
-      fixture.target(name, version);
-      fixture.load(name, version);
-      fixture.write(name, { confirmed: true });
+    prove(name, content) {
+      story.update(name, content);
+      story.wait(6);
     },
-    status: (status) => referee.sawSet({ metadata: { resourceVersion: String(++resourceVersion) }, status }),
-    breachesFound: () => {
-      referee.conclude();
-      return [...referee.breaches];
+    takeOut(name) {
+      story.write(name, { target: { ...pods[name].target, hold: true } });
+      story.write(name, { ready: false });
     },
+    status: (status) => trace.sets.push({ at: next(), app: app.name, updatedReplicas: 0, ...status }),
+    fault: (harm) => trace.disturbances.push({ ...harm, from: next(), to: at + 1000 }),
+    answer: (uid, files) => trace.answers.push({ at: next(), uid, files }),
+    failRequest: (ip) => trace.failedRequests.push({ at: next(), app: app.name, ip, error: 'refused' }),
+    breaches: () => judge(Object.assign(trace, { endedAt: next() })).map((breach) => breach.replace(/ \(at .*/, '')),
   };
-  for (const version of [v1, v2, forOnePod]) referee.expect(version);
-  for (const name of Object.keys(pods)) {
-    fixture.load(name, v1);
-    fixture.write(name, { id: 'first', version: v1, ready: true, confirmed: true });
-    fixture.write(name, {});
+  for (const content of [v1, v2, bad, invalid]) {
+    trace.edits.push({ at, app: app.name, content });
+    trace.revisions[content] = content;
   }
-  fixture.status({ currentRevision: v1.revision });
-  fixture.wait(60);
-  return fixture;
+  for (const name of ['a', 'b', 'c']) {
+    story.update(name, v1);
+    story.write(name, { ready: true });
+  }
+  story.status({ currentRevision: v1 });
+  story.wait(60);
+  return story;
 }
 
-const cases = {
-  'true status: a was confirmed on good-2 before its app had it'({ target, write }) {
+const filesOf = (content) => expectedFiles(app, content.slice(0, -1));
+
+const breaches = {
+  'true status: a was confirmed on good-2/ before its app had it'({ target, write }) {
     target('a', v2);
     write('a', { confirmed: true });
   },
-  'true status: a was confirmed on good-1 before its app had it'({ update, target, write }) {
+  'true status: a was confirmed on good-1/ before its app had it'({ update, target, write }) {
     update('a', v2);
     target('a', v1);
     write('a', { confirmed: true });
   },
-  'true status: 2 pods count as updated to good-2, and 1 are'({ update, target, status }) {
+  'true status: 2 pods count as updated to good-2/, and 1 are'({ update, target, status }) {
     update('a', v2);
     target('b', v2);
-    status({ currentRevision: v1.revision, updateRevision: v2.revision, updatedReplicas: 2 });
+    status({ currentRevision: v1, updateRevision: v2, updatedReplicas: 2 });
   },
-  'true status: good-2 became current without c'({ update, status, write }) {
-    for (const name of ['a', 'b']) update(name, v2);
-    status({ currentRevision: v2.revision });
-    write('a', {});
+  'true status: good-2/ became current without c'({ prove, update, status }) {
+    prove('a', v2);
+    update('b', v2);
+    status({ currentRevision: v2 });
   },
-  'bounded blast: a, b are out at once; maxUnavailable is 1'({ write, target }) {
-    write('a', { hold: true });
-    target('b', v2);
+  'bounded blast: a, b are out at once; maxUnavailable is 1'({ takeOut }) {
+    takeOut('a');
+    takeOut('b');
   },
-  'bounded blast: a, c are out at once; maxUnavailable is 1'({ referee, write }) {
-    write('a', { hold: true });
-    referee.expectDisruption()();
-    // It is always a blink, however long the test takes.
-    write('c', { ready: false, lastTransitionTime: '2100-01-01T00:00:00Z' });
-    write('c', { hold: true });
+  'bounded blast: a, c are out at once; maxUnavailable is 1'({ write, takeOut }) {
+    write('a', { evicted: true, live: false, ready: false });
+    write('successor', {});
+    takeOut('c');
   },
-  'bounded blast: 2 pods have good-3; the partition allows 1'({ update }) {
-    for (const name of ['a', 'b']) update(name, forOnePod);
+  'bounded blast: 2 pods of recreated have good-2/; 1 may'({ trace, prove, update }) {
+    trace.edits[1].limit = { partition: 2 };
+    prove('a', v2);
+    update('b', v2);
   },
-  'whole files: ..data of a leads to no complete revision'({ referee }) {
-    const files = new Map([...v1.files, ['bulk.bin', v2.files.get('bulk.bin')]]);
-    referee.sawVolumes('a', { files, journal: ['start good-1'], appRan: true });
+  'bounded blast: 3 pods of recreated have good-2/; 2 may'({ trace, prove }) {
+    trace.edits[1].limit = { batch: 2 };
+    for (const name of ['a', 'b', 'c']) prove(name, v2);
   },
-  'whole files: the app of a found no version: "start "'({ referee }) {
-    referee.sawVolumes('a', { files: v1.files, journal: ['start good-1', 'start '], appRan: true });
+  'whole files: the files of a are no complete revision: version, bulk.bin, only-in-good-1'({ answer }) {
+    answer('a', { ...filesOf(v1), 'bulk.bin': filesOf(v2)['bulk.bin'] });
   },
-  'always fixable: a was out of service for over 180 s'({ write, wait }) {
-    write('a', { hold: true });
-    wait(181);
+  'whole files: the app of a loaded "/"'({ load }) {
+    load('a', '/', 'start');
   },
-  'no collateral: a turned unready with no hold, bad config or fault to explain it'({ referee, write }) {
-    referee.expectDisruption('b')();
+  'always fixable: a was out of service for over 240 s'({ takeOut, wait }) {
+    takeOut('a');
+    wait(241);
+  },
+  'no collateral: a turned unready with no update, bad config or fault to explain it'({ fault, write }) {
+    fault({ kind: 'agent', uid: 'b' });
     write('a', { ready: false });
   },
-  'no collateral: a failed a request with no hold, bad config or fault to explain it'({ referee }) {
-    referee.expectDisruption('a')();
-    referee.sawAnswer('a', undefined);
+  'no collateral: a failed a request with no update, bad config or lost node to explain it'({ fault, answer }) {
+    fault({ kind: 'agent', uid: 'a' });
+    answer('a', undefined);
   },
-  'no collateral: a loaded its config 2 times, with cause for 1'({ load }) {
+  'no collateral: a loaded good-1/ again, with no cause'({ load }) {
     load('a', v1);
+  },
+  'no collateral: a request to recreated failed at a: refused'({ takeOut, load, failRequest }) {
+    takeOut('a');
+    load('a', '-', 'stop');
+    failRequest('a');
+  },
+  'no collateral: a request to recreated failed at no endpoint: refused'({ fault, failRequest }) {
+    fault({ kind: 'webhook' });
+    failRequest(undefined);
+  },
+  'no credentials: an agent of a mounts a token'({ write }) {
+    write('a', { agentHasToken: true });
+  },
+  'nothing unproven spreads: good-2/ reached a and b unproven'({ update, wait }) {
+    update('a', v2);
+    wait(4);
+    update('b', v2);
+  },
+  'nothing unproven spreads: sickly-3/ reached a and b unproven'({ prove, update }) {
+    prove('a', bad);
+    update('b', bad);
+  },
+  'nothing unproven spreads: good-2/ became current unproven'({ write, update, status }) {
+    for (const name of ['b', 'c']) write(name, { live: false, ready: false });
+    update('a', v2);
+    status({ currentRevision: v2 });
+  },
+  'nothing unproven spreads: invalid-4/ got past its preflight to a'({ update }) {
+    update('a', invalid);
+  },
+  'nothing unproven spreads: d started on the originals, with the webhook up'({ write }) {
+    write('d', { bypassed: true });
+  },
+  'a good neighbour: a is Guaranteed, and its template Burstable'({ write }) {
+    write('a', { qos: 'Guaranteed' });
+  },
+  'a good neighbour: version of a has mode 600, and should have 644'({ answer }) {
+    answer('a', { ...filesOf(v1), version: { ...filesOf(v1).version, mode: '600' } });
+  },
+};
+
+const innocent = {
+  'an orderly rollout, in which a pod is deleted before its turn'({ prove, update, write, answer, status }) {
+    prove('a', v2);
+    update('b', v2);
+    answer('b', filesOf(v2));
+    write('c', { live: false, ready: false });
+    status({ currentRevision: v2, updateRevision: v2, updatedReplicas: 2 });
+  },
+  'a pod that a fault took down'({ fault, write, takeOut }) {
+    fault({ kind: 'agent', uid: 'a' });
+    write('a', { ready: false });
+    takeOut('b');
+  },
+  'a second canary, where the first has lost its node'({ update, fault, failRequest }) {
+    update('a', bad);
+    fault({ kind: 'node cut off', node: 'node-a' });
+    failRequest('a');
+    update('b', bad);
   },
 };
 
 describe('the referee', () => {
-  test.for(Object.keys(cases))('reports %s', (breach) => {
-    const fixture = setUp();
-    cases[breach](fixture);
-    expect(fixture.breachesFound()).toEqual([breach]);
+  test.for(Object.keys(breaches))('reports %s', (breach) => {
+    const story = setUp();
+    breaches[breach](story);
+    expect(story.breaches()).toEqual([breach]);
   });
 
-  test('finds no fault with an orderly rollout, in which a pod is deleted before its turn', () => {
-    const { update, write, status, breachesFound } = setUp();
-    for (const name of ['a', 'b']) update(name, v2);
-    write('c', { deletionTimestamp: 'now' });
-    status({ currentRevision: v2.revision, updateRevision: v2.revision, updatedReplicas: 2 });
-    write('a', {});
-    expect(breachesFound()).toEqual([]);
-  });
-
-  test('does not blame the controller for a pod that a fault took down', () => {
-    const { referee, write, target, breachesFound } = setUp();
-    referee.expectDisruption('a')();
-    write('a', { ready: false });
-    write('a', { hold: true });
-    target('b', v2);
-    expect(breachesFound()).toEqual([]);
+  test.for(Object.keys(innocent))('finds no fault with %s', (name) => {
+    const story = setUp();
+    innocent[name](story);
+    expect(story.breaches()).toEqual([]);
   });
 });

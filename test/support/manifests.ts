@@ -2,6 +2,7 @@ import { ENABLED_ANNOTATION } from '@configmapset/api';
 import type {
   ConfigMap,
   Container,
+  DaemonSet,
   Deployment,
   Pod,
   PodDisruptionBudget,
@@ -95,6 +96,17 @@ export function statefulSet(name: string, options: WorkloadOptions = {}): Statef
       selector: { matchLabels: template.metadata?.labels },
       template,
     },
+  };
+}
+
+/** Like `deployment`. */
+export function daemonSet(name: string, options: PodOptions = {}): DaemonSet {
+  const template = podTemplate(name, options);
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'DaemonSet',
+    metadata: { name },
+    spec: { selector: { matchLabels: template.metadata?.labels }, template },
   };
 }
 

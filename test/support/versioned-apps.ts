@@ -2,6 +2,7 @@
 // `fatal` ends them.
 import type { KubeObject, Pod } from '@configmapset/kube';
 import { baseImages } from '../cluster/index.ts';
+import { adoptedBy } from './in-place.ts';
 import { servingHttp, type WorkloadOptions } from './manifests.ts';
 import type { TestNamespace } from './namespace.ts';
 import { readFile } from './pods.ts';
@@ -37,6 +38,13 @@ function webApp(prepare: string, home: string, options: WorkloadOptions): Worklo
 /** Serves its config directory as it is. Without `index.html` it is not Ready. */
 export function watchingApp(options: WorkloadOptions = {}): WorkloadOptions {
   return webApp('', '/conf', options);
+}
+
+/** The same app with no set of its own: it mounts the ConfigMap `name`, and has this value of the annotation. */
+export function adopted(name: string, auto: string, app: WorkloadOptions): WorkloadOptions {
+  const volumeMounts = [...(app.container?.volumeMounts ?? []), { name: 'conf', mountPath: '/conf' }];
+  const volumes = [...(app.spec?.volumes ?? []), { name: 'conf', configMap: { name } }];
+  return { ...app, ...adoptedBy(auto), container: { ...app.container, volumeMounts }, spec: { ...app.spec, volumes } };
 }
 
 /** Reads its config once. `/journal/log` outlives the container, and has a line for each start and each preStop. */

@@ -24,10 +24,12 @@ rules:
   - {apiGroups: [''], resources: [pods/eviction], verbs: [create]}
   # The readiness gate of a release's canary.
   - {apiGroups: [''], resources: [pods/status], verbs: [patch]}
-  # An agent's status, where the network forbids asking it, and a failed pod's last lines.
+  # An agent's status, where the network forbids asking it, a failed pod's last lines, and whether kubelet answers.
   - {apiGroups: [''], resources: [pods/log], verbs: [get]}
   # Whether a pod's node is dead.
   - {apiGroups: [''], resources: [nodes], verbs: [list, watch]}
+  # The heartbeat of a canary's node.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}
   # Which requests and limits an agent may have.
   - {apiGroups: [''], resources: [limitranges], verbs: [list, watch]}
   # Whether a pod may be taken out of service.

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { step } from '../progress.ts';
+import { defaultShape, type KubernetesVersion } from '../shape.ts';
 import {
   checkerDir,
   checkerPackages,
@@ -8,6 +10,8 @@ import {
   condaPackages,
   fillOnce,
   findProgram,
+  kubernetesDir,
+  kubernetesPackages,
   missingPrograms,
   serverDir,
   serverPackages,
@@ -25,26 +29,34 @@ const allPrograms = [
 
 /** Fetches Kubernetes, etcd and Helm from conda-forge, unless the programs needed are cached or on PATH. */
 export function fetchKubernetesTools(needed: readonly string[] = allPrograms): Promise<void> {
-  return fetchFromConda(needed, 'Kubernetes, etcd and Helm', condaPackages, condaDir);
+  return fetchFromConda(missingPrograms(needed), 'Kubernetes, etcd and Helm', condaPackages, condaDir);
+}
+
+/** Fetches a version other than the default, which `fetchKubernetesTools` brings. What is on PATH does not count. */
+export async function fetchKubernetes(version: KubernetesVersion): Promise<void> {
+  const folder = kubernetesDir(version);
+  if (version === defaultShape.kubernetes || existsSync(folder)) return;
+  await fetchFromConda([`Kubernetes ${version}`], `Kubernetes ${version}`, kubernetesPackages(version), folder);
 }
 
 /** Fetches what checks the workflows and runs Argo CD's health check, in the same way. */
 export function fetchCheckers(): Promise<void> {
-  return fetchFromConda(['actionlint', 'lua', 'shellcheck'], 'actionlint and Lua', checkerPackages, checkerDir);
+  const missing = missingPrograms(['actionlint', 'lua', 'shellcheck']);
+  return fetchFromConda(missing, 'actionlint and Lua', checkerPackages, checkerDir);
 }
 
 /** Fetches the test apps that do not come from Debian, in the same way. */
 export function fetchServers(): Promise<void> {
-  return fetchFromConda(['caddy', 'coredns', 'traefik'], 'Caddy, CoreDNS and Traefik', serverPackages, serverDir);
+  const missing = missingPrograms(['caddy', 'coredns', 'traefik']);
+  return fetchFromConda(missing, 'Caddy, CoreDNS and Traefik', serverPackages, serverDir);
 }
 
 async function fetchFromConda(
-  needed: readonly string[],
+  missing: readonly string[],
   title: string,
   packages: string[],
   folder: string,
 ): Promise<void> {
-  const missing = missingPrograms(needed);
   if (missing.length === 0) return;
   const conda = ['micromamba', 'mamba', 'conda'].map(findProgram).find(Boolean);
   if (!conda) {

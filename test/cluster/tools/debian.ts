@@ -15,6 +15,7 @@ const programs = [
   'ctr',
   'docker-registry',
   'haproxy',
+  'ip',
   'mosquitto',
   'mosquitto_pub',
   'mosquitto_sub',
@@ -33,7 +34,7 @@ const programs = [
 /** Debian 12 has it in `prometheus`. Later distributions have a package of this name. */
 const SPLIT_PACKAGE = 'promtool';
 /** These need libraries that a bare machine lacks. */
-const wrapped = new Set(['buildah', 'nft']);
+const wrapped = new Set(['buildah', 'ip', 'nft']);
 
 /** Where the packages' files lie, as they would under `/`. */
 export const unpackedRoot = join(debianDir, 'root');

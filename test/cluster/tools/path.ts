@@ -1,9 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { cacheDir, fingerprint } from '../layout.ts';
+import { cacheDir, fingerprint, runtimeDir } from '../layout.ts';
+import { defaultShape, kubernetesPatches, type KubernetesVersion } from '../shape.ts';
 
-export const condaPackages = ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'kubernetes-helm', 'etcd'];
+export function kubernetesPackages(version: KubernetesVersion): string[] {
+  return ['server', 'client'].map((part) => `kubernetes-${part}=${kubernetesPatches[version]}`);
+}
+
+export const condaPackages = [...kubernetesPackages(defaultShape.kubernetes), 'kubernetes-helm', 'etcd'];
 /** Argo CD embeds Lua 5.1. actionlint hands scripts to shellcheck. */
 export const checkerPackages = ['actionlint=1.7', 'lua=5.1', 'shellcheck=0.11'];
 /** Debian's Caddy is too old to reload on a signal. Later packages of Traefik are nearly three times the size. */
@@ -15,6 +20,7 @@ export const debianPackages = [
   'containernetworking-plugins',
   'docker-registry',
   'haproxy',
+  'iproute2',
   'mosquitto',
   'mosquitto-clients',
   'nftables',
@@ -33,9 +39,18 @@ export const checkerDir = join(cacheDir, `conda-${fingerprint(...checkerPackages
 export const serverDir = join(cacheDir, `conda-${fingerprint(...serverPackages)}`);
 export const debianDir = join(cacheDir, `debian-${fingerprint(...debianPackages)}`);
 
+export function kubernetesDir(version: KubernetesVersion): string {
+  if (version === defaultShape.kubernetes) return condaDir;
+  return join(cacheDir, `conda-${fingerprint(...kubernetesPackages(version))}`);
+}
+
+/** Inside a cluster, a link to the programs of its version of Kubernetes. */
+export const kubernetesLink = join(runtimeDir, 'bin');
+
 /** A PATH with the fetched programs and this Node before the machine's own. */
 export const toolPath = [
   ...new Set([
+    kubernetesLink,
     join(condaDir, 'bin'),
     join(serverDir, 'bin'),
     join(debianDir, 'bin'),

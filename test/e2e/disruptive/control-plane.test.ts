@@ -6,28 +6,27 @@ import { pause, resources } from '@configmapset/kube';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { APP, appDeployment, setOf, versionOf } from '../../chaos/app.ts';
 import { chartDir, release, repositoryRoot } from '../../cluster/index.ts';
 import { AppRelease } from '../../support/app-release.ts';
 import { renderChart } from '../../support/chart.ts';
 import {
   busyboxPod,
   configMapSets,
+  deployment,
   eventually,
   helm,
   httpGet,
   isReady,
   kubectl,
-  readFile,
   test,
   TestNamespace,
 } from '../../support/index.ts';
 import { controllerPods, webhookAnswers } from '../../support/installation.ts';
-import { versionedSet } from '../../support/versioned-apps.ts';
+import { journalingApp, journalOf, reloadHook, versionedSet } from '../../support/versioned-apps.ts';
 
 const inRelease = `--namespace=${release.namespace}`;
-const setAt = (serial) => setOf(versionOf({ quality: 'good', effect: 'PostHook', partition: 0 }, serial), 1);
-const journalOf = async (pod) => (await readFile(pod, '/journal/log')).trimEnd().split('\n');
+const APP = 'web';
+const setAt = (serial) => versionedSet(`good-${serial}`, reloadHook, APP);
 const scale = (replicas) => kubectl([inRelease, 'scale', `deployment/${release.name}`, `--replicas=${replicas}`]);
 
 let values;
@@ -43,7 +42,7 @@ beforeAll(async () => {
 afterAll(() => install(chartDir, '--force-conflicts'));
 
 async function runApp(ns) {
-  await ns.applyAll(setAt(1), appDeployment(1));
+  await ns.applyAll(setAt(1), deployment(APP, journalingApp()));
   await ns.readySet(APP, 1);
   const [pod] = await ns.pods();
   return pod;

@@ -10,6 +10,7 @@ import { followAgent } from './agent.ts';
 import type { Poll, SetScope } from './poll.ts';
 import { askGate } from './gate.ts';
 import { askPrometheus } from './metric.ts';
+import { askNode } from './node.ts';
 import { runPreflight } from './preflight.ts';
 import { recreateContainers } from './recreate.ts';
 import { awaitReplacement } from './replacement.ts';
@@ -76,6 +77,8 @@ export class Poller implements QueryPoller {
         return askGate(query, poll, this.#context);
       case 'metric':
         return askPrometheus(query, poll, this.#context);
+      case 'node':
+        return askNode(query, poll, this.#context);
       case 'preflight':
         return runPreflight(query, poll, this.#context);
       case 'recreate':

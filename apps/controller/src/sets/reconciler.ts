@@ -118,6 +118,7 @@ export class Reconciler {
       namespacePods: () => caches.pods.list(namespace),
       claimedPods: claims.ofOtherSets(this.uid),
       canRecreateContainers,
+      canAskNodes: true,
       refusals: this.#pods.budgetRefusals,
       refusedImages: this.#pods.refusedImages,
       presets,

@@ -64,6 +64,8 @@ export class Poller implements QueryPoller {
         const errors = isGood(this.#set.object.status?.updateRevision) ? 0 : 1;
         return { kind: 'samples', values: now < outages.metrics ? [] : [errors] };
       }
+      case 'node':
+        return pods.get(query.pod.metadata.name)?.runs(now) ? { kind: 'agreed' } : undefined;
       case 'preflight':
         if (now < outages.preflights) return { kind: 'blocked', message: 'exceeded quota', isRefused: true };
         return isGood(query.update)

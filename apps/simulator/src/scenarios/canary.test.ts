@@ -136,3 +136,16 @@ test('pods that cannot run get their target, and hold up nothing', async () => {
   expect(scenario.status).toMatchObject({ replicas: 5, updatedReplicas: 3, unreachableReplicas: 2 });
   expect(scenario.pods.map((pod) => configOf(pod).target.revision)).toEqual(Array(5).fill(V2));
 });
+
+test('a canary whose node falls silent does not pass, though Kubernetes still shows it as Ready', async () => {
+  const scenario = await Scenario.start();
+  scenario.set.apply({ revision: V2 });
+  await scenario.untilReason('Soaking');
+  const first = scenario.canary;
+
+  scenario.cluster.afflict(first, 'lostNode');
+  await scenario.until(() => scenario.status.rollout.canary.state === 'Passed');
+
+  expect(scenario.status.rollout.canary.uid).not.toBe(first.uid);
+  await scenario.untilCurrent(V2);
+});

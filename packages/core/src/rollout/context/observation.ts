@@ -45,6 +45,8 @@ export interface RolloutObservation {
   claimedPods?: ReadonlySet<string>;
   /** OpenKruise's ContainerRecreateRequest is served. */
   canRecreateContainers: boolean;
+  /** Queries of the kind `node` are answered. Without that, a canary's status is believed as it stands. */
+  canAskNodes?: boolean;
   /** Why the API server last refused to evict a pod, by UID. */
   refusals: ReadonlyMap<string, string>;
   /** The pods whose respelt image a policy has refused, by UID. */
@@ -109,6 +111,7 @@ export type Query = { key: string } & (
   | { kind: 'gate'; gate: Gate; body: GateBody }
   | { kind: 'metric'; query: string }
   | { kind: 'recreate'; pod: Pod; name: string; containers: string[] }
+  | { kind: 'node'; pod: Pod }
   | { kind: 'successor'; successor: Successor }
   | { kind: 'admission'; set: ConfigMapSet }
   | { kind: 'preflight'; set: ConfigMapSet; name: string; from: PreflightSource; update: string; current: string }

@@ -1,0 +1,57 @@
+// Promises 4 and 5: pods stay in service, and come back to it.
+import { type Breach, covers, type History, instant, LAG_MS, type PodHistory, type Span } from './history.ts';
+
+const MAX_OUTAGE_MS = 240_000;
+
+export function* alwaysFixable(history: History): Generator<Breach> {
+  for (const pod of history.managed) {
+    const outage = longestOutage(pod, history);
+    if (outage.to - outage.from > MAX_OUTAGE_MS)
+      yield { at: outage.from, message: `${pod.name} was out of service for over ${MAX_OUTAGE_MS / 1000} s` };
+  }
+}
+
+/** Counted from the end of the last fault on the pod or its node. */
+export function longestOutage(pod: PodHistory, { trace }: History): Span {
+  const outages = pod
+    .spansWhere(({ live, ready }) => live && !ready)
+    .map((span) => {
+      const to = Math.min(span.to, trace.endedAt);
+      const faults = pod.faults.filter(({ from }) => from < to);
+      return { from: Math.min(to, Math.max(span.from, ...faults.map((fault) => fault.to))), to };
+    });
+  return outages.reduce((a, b) => (b.to - b.from > a.to - a.from ? b : a), instant(0));
+}
+
+export function* noCollateral(history: History): Generator<Breach> {
+  const failures = Map.groupBy(
+    history.trace.answers.filter(({ files }) => !files),
+    ({ uid }) => uid,
+  );
+  for (const pod of history.managed) {
+    const expected = [...pod.spansWhere(({ live, target }) => !live || target?.hold === true), ...pod.badSpans()];
+    const isExpected = (at: number): boolean => expected.some((span) => covers(span, at, LAG_MS));
+    for (const { to: at } of pod.spansWhere(({ ready }) => ready)) {
+      if (at < Infinity && !isExpected(at) && !pod.isFaulted(instant(at)))
+        yield { at, message: `${pod.name} turned unready with no update, bad config or fault to explain it` };
+    }
+    for (const { at } of failures.get(pod.uid) ?? []) {
+      if (!isExpected(at) && !pod.isFaulted({ from: at, to: at + LAG_MS }, /^node/))
+        yield { at, message: `${pod.name} failed a request with no update, bad config or lost node to explain it` };
+    }
+    yield* needlessLoads(pod);
+  }
+}
+
+/** A pod that has been given another revision in between may be restarted on its way back. */
+function* needlessLoads(pod: PodHistory): Generator<Breach> {
+  const loads = pod.journal.filter(({ what }) => what !== 'stop');
+  for (const [index, { at, content }] of loads.entries()) {
+    const before = loads[index - 1];
+    if (before?.content !== content || pod.badSpans().some((span) => covers(span, at))) continue;
+    const since = pod.states.filter((state) => state.at > before.at - LAG_MS && state.at <= at + LAG_MS);
+    const revisions = new Set([pod.stateAt(before.at), ...since].map((state) => state?.target?.revision));
+    if (revisions.size === 1 && !pod.isFaulted({ from: before.at, to: at }, /^(agent|node)/))
+      yield { at, message: `${pod.name} loaded ${content} again, with no cause` };
+  }
+}

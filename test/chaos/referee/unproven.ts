@@ -1,0 +1,70 @@
+// Promise 7.
+import { isGood, SOAK_MS } from '../app.ts';
+import type { Content } from '../trace.ts';
+import { type Breach, covers, type History, type PodHistory } from './history.ts';
+
+/** An app that watches its files loads them a little after its soak has begun. */
+const SLACK_MS = 1000;
+/** A pod that has been down for this long may follow a canary that was down too. */
+const DOWN_MS = 30_000;
+
+export function* nothingUnprovenSpreads(history: History): Generator<Breach> {
+  const { edits, sets, revisions } = history.trace;
+  const isRevision = new Set(Object.values(revisions));
+  for (const [app, all] of Map.groupBy(history.managed, (pod) => pod.app.name)) {
+    yield* bypasses(all, history);
+    const pods = all.filter(({ bypassed }) => !bypassed);
+    const first = edits.find((edit) => edit.app === app)?.content;
+    const contents = new Set(pods.flatMap(({ stints }) => stints.map(({ content }) => content)));
+    for (const content of contents) if (content !== first && isRevision.has(content)) yield* spread(content, pods);
+
+    const everCurrent = new Set([first]);
+    for (const { at, currentRevision } of sets.filter((state) => state.app === app)) {
+      const content = history.contentOf(currentRevision);
+      if (!content || everCurrent.has(content)) continue;
+      everCurrent.add(content);
+      if (!isProven(content, pods, at)) yield { at, message: `${content} became current unproven` };
+    }
+  }
+}
+
+function* spread(content: Content, pods: readonly PodHistory[]): Generator<Breach> {
+  const takers = pods.flatMap((pod) => {
+    const at = pod.stints.find((stint) => stint.content === content)?.from;
+    return at === undefined ? [] : { pod, at };
+  });
+  for (const { pod, at } of takers) {
+    if (content.startsWith('invalid')) yield { at, message: `${content} got past its preflight to ${pod.name}` };
+    if (isProven(content, pods, at) || wasDown(pod, at)) continue;
+    // A canary whose node is lost is given up, and another is picked.
+    const exposed = takers
+      .filter((each) => each.at <= at && covers(each.pod.life, at) && each.pod.hadAt(at) === content)
+      .filter((each) => !each.pod.isFaulted({ from: each.at, to: at }, /^node/));
+    if (exposed.length > 1 && exposed.some((each) => each.pod === pod))
+      yield { at, message: `${content} reached ${exposed.map((each) => each.pod.name).join(' and ')} unproven` };
+  }
+}
+
+/** A canary that is scaled away passes its time on, so the pods' times add up. */
+function isProven(content: Content, pods: readonly PodHistory[], at: number): boolean {
+  const stints = pods.flatMap((pod) => pod.stints).filter((stint) => stint.content === content && stint.from < at);
+  return (
+    isGood(content) && stints.reduce((sum, { from, to }) => sum + Math.min(to, at) - from, 0) >= SOAK_MS - SLACK_MS
+  );
+}
+
+function wasDown(pod: PodHistory, at: number): boolean {
+  return (
+    pod.spansWhere(({ ready }) => !ready).some(({ from, to }) => from < at - DOWN_MS && to >= at) &&
+    pod.stints.some(({ from }) => from < at)
+  );
+}
+
+/** The one exception to the promise holds only while the API server may have found no replica. */
+function* bypasses(pods: readonly PodHistory[], history: History): Generator<Breach> {
+  for (const { name, bypassed, life } of pods) {
+    const isExcused = history.isDisturbed(life.from, ({ kind }) => /^(webhook|api|node|kubelet)/.test(kind));
+    if (bypassed && !isExcused)
+      yield { at: life.from, message: `${name} started on the originals, with the webhook up` };
+  }
+}
