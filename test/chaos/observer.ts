@@ -22,20 +22,21 @@ export class Observer {
   readonly #stopping = new AbortController();
   readonly #scope: { namespace: string; signal: AbortSignal };
   readonly #journal: number;
-  readonly #running: Promise<PromiseSettledResult<void>[]>;
+  readonly #running: Promise<unknown>;
   readonly #pods = new Map<string, { pod: Pod; state: Omit<PodState, 'at'>; files?: Answer['files'] }>();
   /** The one value of each copy that tells it from the others, by kind and name. */
   readonly #copies = new Map<string, string>();
   /** The copies of each revision whose content is not yet known. */
   readonly #unresolved = new Map<string, string[]>();
 
-  constructor(client: KubeClient, namespace: string, trace: Trace) {
+  /** @param onFailure hears of a part that has ended early, since all that it misses would pass for good */
+  constructor(client: KubeClient, namespace: string, trace: Trace, onFailure: (error: unknown) => void) {
     this.#client = client;
     this.#trace = trace;
     this.#scope = { namespace, signal: this.#stopping.signal };
     mkdirSync(JOURNAL_DIR, { recursive: true });
     this.#journal = openSync(join(JOURNAL_DIR, namespace), 'a+');
-    this.#running = Promise.allSettled([
+    const parts = [
       this.#followPods(),
       this.#followSets(),
       this.#followRevisions(),
@@ -43,16 +44,15 @@ export class Observer {
       this.#followCopies(resources.secrets, 'Secret', 'token'),
       this.#repeat(JOURNAL_MS, () => this.#readJournal()),
       this.#repeat(QUESTION_MS, (turn) => void this.#askForFiles(turn)),
-    ]);
+    ];
+    this.#running = Promise.all(parts.map((part) => part.catch(onFailure)));
   }
 
-  /** Throws if any part had ended early, since all that it missed would pass for good. */
   async stop(): Promise<void> {
     this.#stopping.abort();
-    const parts = await this.#running;
+    await this.#running;
     closeSync(this.#journal);
     this.#trace.endedAt = this.#trace.now();
-    for (const part of parts) if (part.status === 'rejected') throw part.reason;
   }
 
   #followPods(): Promise<void> {

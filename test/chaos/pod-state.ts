@@ -9,8 +9,8 @@ export function stateOf(pod: Pod): Omit<PodState, 'at'> {
   const { name, uid = '', deletionTimestamp, labels: { app = '', zone } = {}, annotations = {} } = pod.metadata;
   const { nodeName, volumes = [], initContainers = [] } = pod.spec ?? {};
   const keys = podKeys(app);
-  const target = JSON.parse(annotations[keys.target] ?? 'null') as PodState['target'] | null;
-  const record = JSON.parse(annotations[keys.record] ?? 'null') as { confirmed?: object } | null;
+  const target = JSON.parse(annotations[keys.target] || 'null') as PodState['target'] | null;
+  const record = JSON.parse(annotations[keys.record] || 'null') as { confirmed?: object } | null;
   const tokens = volumes.filter(({ projected }) => projected?.sources?.some((each) => each.serviceAccountToken));
   return {
     uid,

@@ -49,11 +49,12 @@ export class ChaosRun {
   readonly #editors: Editor[];
   readonly #failures: string[] = [];
   readonly #struck: string[] = [];
+  readonly #blinded = new AbortController();
 
   constructor(options: Options) {
     const trace = new Trace();
     const log = (message: string): void => options.log(`${(trace.now() / 1000).toFixed(1)} ${message}`);
-    const signal = AbortSignal.any([options.signal, AbortSignal.timeout(MAX_RUN_MS)]);
+    const signal = AbortSignal.any([options.signal, this.#blinded.signal, AbortSignal.timeout(MAX_RUN_MS)]);
     this.#options = options;
     this.#context = { ...options, trace, log, signal };
     this.#editors = fleet.map((app) => new Editor(app, this.#context));
@@ -61,7 +62,7 @@ export class ChaosRun {
 
   async play(): Promise<Outcome> {
     const { client, ns, trace, signal } = this.#context;
-    const observer = new Observer(client, ns.name, trace);
+    const observer = new Observer(client, ns.name, trace, (error) => this.#blinded.abort(error));
     const over = new AbortController();
     const addresses = new Map<string, string>();
     const traffic = sendTraffic(addresses, trace, AbortSignal.any([over.signal, signal]));
@@ -71,6 +72,7 @@ export class ChaosRun {
       await this.#rage();
       const calmAt = trace.now();
       await this.#converge();
+      signal.throwIfAborted();
       return {
         seed: this.#options.seed,
         trace,

@@ -40,12 +40,16 @@ export function thawCgroups(node = host): void {
   }
 }
 
-/** The kernel refuses to remove a cgroup until its last process is gone, hence the patience. */
-export async function removeCgroups(): Promise<void> {
+/**
+ * All of ours, or those of the pods of one of several nodes. The kernel refuses to remove a cgroup until its last
+ * process is gone, hence the patience.
+ */
+export async function removeCgroups(node = host): Promise<void> {
+  const top = node === host ? cgroupRoot : join(cgroupRootOf(node), 'kubepods');
   await eventually(
     () => {
-      thawCgroups();
-      for (const root of roots(cgroupRoot)) for (const folder of subtree(root)) rmdirSync(folder);
+      thawCgroups(node);
+      for (const root of roots(top)) for (const folder of subtree(root)) rmdirSync(folder);
     },
     { timeoutMs: 30_000 },
   );

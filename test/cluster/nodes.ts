@@ -5,7 +5,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
-import { thawCgroups } from './cgroups.ts';
+import { removeCgroups } from './cgroups.ts';
 import { type Component, restartComponent } from './components.ts';
 import { clusterEnv } from './enter.ts';
 import { eventually } from './eventually.ts';
@@ -34,13 +34,9 @@ export async function stopNode(name: string): Promise<void> {
   await run`ip link delete ${name}`;
   await rm(initPidFile(node));
   process.kill(pid, 'SIGKILL');
-  await eventually(
-    () => {
-      thawCgroups(node);
-      return !existsSync(`/proc/${pid}`);
-    },
-    { intervalMs: 50 },
-  );
+  // A new kubelet would spend seconds on each container's cgroup that is left.
+  await removeCgroups(node);
+  await eventually(() => !existsSync(`/proc/${pid}`), { intervalMs: 50 });
 }
 
 /** Its pods run on, and no packet gets in or out until `startNode`. */

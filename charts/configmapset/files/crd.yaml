@@ -1734,6 +1734,10 @@ spec:
                         type: string
                         description: When the controller last replaced a pod that may come back just as it was.
                         format: date-time
+                      repeats:
+                        description: How often in a row such a pod has come back, and been replaced again.
+                        type: integer
+                        format: int64
                     required:
                       - kind
                       - name

@@ -13,6 +13,8 @@ export interface AppPod {
   /** Its image, file and Secret, once it has started. */
   runs?: string;
   startedAt?: number;
+  /** Its node has gone for good. */
+  isLost?: boolean;
 }
 
 export function isReady({ object }: AppPod): boolean {
@@ -28,10 +30,21 @@ export function behaviourOf(runs: string): 'good' | 'crash' | 'late' | 'hang' {
   return (['crash', 'late', 'hang'] as const).find((word) => runs.includes(word)) ?? 'good';
 }
 
+export const LOST_NODE = 'lost';
+
+/** As the node controller marks it. */
+export function loseNode(pod: AppPod, now: number): void {
+  const { spec, status } = pod.object;
+  pod.isLost = true;
+  if (spec) spec.nodeName = LOST_NODE;
+  for (const condition of status?.conditions ?? [])
+    if (condition.type === 'Ready') Object.assign(condition, { status: 'False', lastTransitionTime: iso(now) });
+}
+
 /** @param read gives what the pod would run if it started now */
 export function runPod(pod: AppPod, now: number, read: () => string): void {
   const { spec, status } = pod.object;
-  if (!spec || spec.schedulingGates?.length) return;
+  if (!spec || spec.schedulingGates?.length || pod.isLost) return;
   spec.nodeName = 'node';
   pod.startedAt ??= now;
   pod.runs ??= read();

@@ -13,7 +13,7 @@ import {
 import { managedPodOf, planRollout, trimPod, type RolloutPlan } from '@configmapset/core/rollout';
 import { findUses, splitId, templateOf } from '@configmapset/core/workloads';
 import type { Pod, PodTemplate } from '@configmapset/kube';
-import { isReady, iso, runPod, type AppPod } from './app.ts';
+import { isReady, iso, LOST_NODE, runPod, type AppPod } from './app.ts';
 import { ModelWorkload, type WorkloadShape } from './workload.ts';
 
 const KEY = Buffer.from('simulation');
@@ -31,6 +31,8 @@ export class AdoptedWorld {
   now = Date.UTC(2030, 0, 1);
   /** Without a leader nothing is planned. With no replica, pods bypass admission too. With no webhook, they only do that. */
   outage?: 'NoLeader' | 'NoReplica' | 'NoWebhook';
+  /** So many more pods bypass admission, though the webhook seems to answer. */
+  bypasses = 0;
   writes = 0;
   fewestReady = Infinity;
   #requeueAt?: number;
@@ -109,8 +111,10 @@ export class AdoptedWorld {
   #admit(name: string, hash: string, given: PodTemplate): AppPod {
     const { kind } = this.workload.shape;
     const template = templateOf(given);
+    const isBypassing = this.bypasses > 0;
+    if (isBypassing) this.bypasses--;
     const start =
-      this.outage === 'NoReplica' || this.outage === 'NoWebhook'
+      this.outage === 'NoReplica' || this.outage === 'NoWebhook' || isBypassing
         ? undefined
         : startOf(this.set, { workloadUID: 'web', templateID: template.id }, name);
     const { metadata, spec } = start ? adopt(given, this.set, template, start, this.#history) : structuredClone(given);
@@ -175,7 +179,10 @@ export class AdoptedWorld {
         adoption,
         pods: this.workload.pods.map(({ object }) => managedPodOf(trimPod(object), 'web', KEY)),
         live: true,
-        node: (name) => ({ metadata: { name }, status: { conditions: [{ type: 'Ready', status: 'True' }] } }),
+        node: (name) => ({
+          metadata: { name },
+          status: { conditions: [{ type: 'Ready', status: name === LOST_NODE ? 'Unknown' : 'True' }] },
+        }),
         disruptionBudgets: [],
         canRecreateContainers: false,
         refusals: new Map(),

@@ -1,7 +1,7 @@
 import { ABORT_ANNOTATION, RETRY_ANNOTATION } from '@configmapset/api';
 import { Random } from '@configmapset/core/random';
 import { describe, expect, test } from 'vitest';
-import { behaviourOf } from '../adoption/app.ts';
+import { behaviourOf, loseNode } from '../adoption/app.ts';
 import { AdoptedWorld } from '../adoption/world.ts';
 
 const SHAPES = {
@@ -135,6 +135,26 @@ test('a pod that has bypassed admission stays until the webhook answers, and is 
   expect(world.run(60).verdict).toMatch(/^Complete/);
 });
 
+describe('a pod whose replacement bypasses admission too', () => {
+  function bypass(world, times) {
+    world.bypasses = times;
+    world.workload.remove(world.workload.pods.at(-1));
+    return world;
+  }
+
+  test('is soon replaced again, and holds no edit up', () => {
+    const world = bypass(settled(SHAPES['a StatefulSet of 4']), 2).run(10).upgrade({ conf: 'f2' }).run(120);
+    expect(world.verdict).toMatch(/^Complete/);
+    expect(world.set.status.workloads[0].repeats).toBeUndefined();
+  });
+
+  test('is replaced ever less often, and the set says why', () => {
+    const world = bypass(settled(SHAPES['a StatefulSet of 4']), 1000).run(3600);
+    expect(1000 - world.bypasses).toBeLessThanOrEqual(12);
+    expect(world.verdict).toContain('came back without the right revision');
+  });
+});
+
 test('a crash that outlasts the soak is taken back by the bake', () => {
   const world = settled(SHAPES['a StatefulSet of 4']).upgrade({ conf: 'f2' }).run(100);
   expect(world.verdict).toMatch(/^Complete/);
@@ -191,4 +211,28 @@ test('after any history, a good release reaches every pod, and then nothing is w
     });
     expect({ seed, writes: world.settle().run(5).writes }).toEqual({ seed, writes: 0 });
   }
+});
+
+describe('a node that is lost in a rollout', () => {
+  /** The node goes with the newest pod on the update, once that many have started. */
+  function loseOne(shape, started, checksum = false) {
+    const world = settled(shape).upgrade({ conf: 'f2', checksum });
+    for (let second = 0; second < 100 && startedOn(world, 'f2').length < started; second++) world.run(1);
+    loseNode(startedOn(world, 'f2').at(-1), world.now);
+    return world.run(200);
+  }
+
+  test.each([
+    ['the canary', 1, false],
+    ["the canary of a user's release", 1, true],
+    ['a later pod', 2, false],
+  ])('does not hold a Deployment up by taking %s', (_, started, checksum) => {
+    const world = loseOne({ kind: 'Deployment', replicas: 3 }, started, checksum);
+    expect(world.serving).toEqual(all(world, 'i1 f2 s1'));
+    expect(world.verdict).toMatch(/^Complete/);
+  });
+
+  test.each(['StatefulSet', 'DaemonSet'])('is named where a %s waits for it', (kind) => {
+    expect(loseOne({ kind, replicas: 3 }, 2).verdict).toContain('may wait for the lost node');
+  });
 });

@@ -46,6 +46,7 @@ export const workloadStatus = z.object({
   pendingStamp: text('The value that the controller is about to give that annotation; empty to remove it.'),
   health: z.enum(['crashing', 'unready', 'ready']).optional().describe('The best health of its pods before a release.'),
   replacedAt: time('When the controller last replaced a pod that may come back just as it was.').optional(),
+  repeats: z.int().optional().describe('How often in a row such a pod has come back, and been replaced again.'),
 });
 
 export const holdStatus = z.object({

@@ -94,10 +94,14 @@ export function nodeReturnedAt({ object, createdAt }: ManagedPod, context: PlanC
   return returnedAt > (object.status?.startTime ? Date.parse(object.status.startTime) : createdAt) ? returnedAt : 0;
 }
 
+export function isNodeLost(name: string, context: PlanContext): boolean {
+  return findCondition(context.node(name)?.status, 'Ready')?.status !== 'True';
+}
+
 function whyUnreachable({ object, ready }: ManagedPod, context: PlanContext): PodHealth['unreachable'] {
   if (ready) return undefined;
   if (!object.spec?.nodeName) return 'Unscheduled';
-  if (findCondition(context.node(object.spec.nodeName)?.status, 'Ready')?.status !== 'True') return 'NodeLost';
+  if (isNodeLost(object.spec.nodeName, context)) return 'NodeLost';
   return cannotStart(object) ? 'CannotStart' : undefined;
 }
 

@@ -16,9 +16,11 @@ import {
   type TrackedWorkload,
   type TrackedWorkloads,
 } from '../context/releases.ts';
-import { EVIDENCE_MS, iso, wholeSecond } from '../context/time.ts';
+import { iso, wholeSecond } from '../context/time.ts';
 import { mayFollowCanary, newStamp, staysOnFailure } from '../progress/releases.ts';
 import { isCanaryDone, type RolloutState } from '../progress/state.ts';
+
+const REPEAT_MS = { first: 20_000, longest: 600_000 };
 
 export interface StrayPlan {
   evict: ManagedPod[];
@@ -36,7 +38,7 @@ export function isInService({ ready, gates }: ManagedPod): boolean {
 export function replaceStrays(pods: Pods, rollout: RolloutState, context: PlanContext): StrayPlan {
   const tracked = new Map(context.tracked);
   const plan: StrayPlan = {
-    evict: failedCanaries(pods.managed, rollout, context),
+    evict: [...failedCanaries(pods.managed, rollout, context), ...stranded(pods.managed, rollout, context)],
     waits: [],
     queries: [],
     needsLiveList: false,
@@ -47,7 +49,10 @@ export function replaceStrays(pods: Pods, rollout: RolloutState, context: PlanCo
     const isFrozen = rollout.failure && (status.release || context.strategy.failurePolicy === 'Pause');
     if (isFrozen || status.pendingStamp !== undefined) continue;
     const blockers = blocking(pods.managed, each, rollout, context);
-    const { strays, waits } = withoutRepeats([...misplaced(pods, each, rollout, context), ...blockers], each, context);
+    const found = [...misplaced(pods, each, rollout, context), ...blockers];
+    if (found.length === 0 && hasReplacement(pods.managed, each, context))
+      tracked.set(key, { workload, status: { ...status, replacedAt: undefined, repeats: undefined } });
+    const { strays, waits } = withoutRepeats(found, each, context);
     plan.waits.push(...waits);
     if (strays.length === 0) continue;
 
@@ -62,14 +67,18 @@ export function replaceStrays(pods: Pods, rollout: RolloutState, context: PlanCo
     plan.waits.push({ reason: 'Evicting', message });
     const { evict, pendingStamp } = chooseMeans(strays, pods, each, rollout, context);
     plan.evict.push(...evict);
-    const mayRepeat = (pendingStamp ? strays : evict).some((pod) => mayComeBack(pod, each, context));
+    const replaced = pendingStamp ? strays : evict;
+    const mayRepeat = replaced.some((pod) => mayComeBack(pod, each, context));
+    const repeats = replaced.some((pod) => hasComeBack(pod, each, context))
+      ? (status.repeats ?? 0) + 1
+      : status.repeats;
     const names = [...(status.release?.unblocked ?? []), ...blockers.map(({ name }) => name)];
     const release = status.release && {
       ...status.release,
       unblocked: names.length > 0 ? [...new Set(names)] : undefined,
     };
     const replacedAt = mayRepeat ? iso(context.now) : status.replacedAt;
-    tracked.set(key, { workload, status: { ...status, release, pendingStamp, replacedAt } });
+    tracked.set(key, { workload, status: { ...status, release, pendingStamp, replacedAt, repeats } });
   }
   return plan;
 }
@@ -92,6 +101,21 @@ function failedCanaries(pods: readonly ClassifiedPod[], rollout: RolloutState, c
   return pods.filter(
     (pod) => hasOldPod && hasUpdate(pod, context) && !pod.isPinned && staysOnFailure(pod, context) && isInService(pod),
   );
+}
+
+/**
+ * A new pod on a lost node keeps its Deployment's place for a surge until Kubernetes evicts it, by default five
+ * minutes later. In a release that the user began, only the canary is ours to replace.
+ */
+function stranded(pods: readonly ClassifiedPod[], rollout: RolloutState, context: PlanContext): ClassifiedPod[] {
+  return pods.filter((pod) => {
+    if (rollout.failure || pod.unreachable !== 'NodeLost' || pod.side !== 'New') return false;
+    const tracked = trackedWorkloadOf(pod, context);
+    if (tracked?.workload.kind !== 'Deployment') return false;
+    const release = activeRelease(tracked, context);
+    const isInTheWay = release?.by === 'Controller' && !tracked.workload.isRolledOut;
+    return isInTheWay || (release !== undefined && !isCanaryDone(rollout.canary));
+  });
 }
 
 /** It has opted in, which a pod from before the annotation has not, and yet it reads the originals. */
@@ -157,16 +181,27 @@ function mayComeBack(pod: ManagedPod, { workload }: TrackedWorkload, { current }
   return pod.target.revision === current.id && !hasPresentTemplate(pod, workload);
 }
 
+function hasComeBack(pod: ManagedPod, tracked: TrackedWorkload, context: PlanContext): boolean {
+  return isNewerThanReplacement(pod, tracked) && mayComeBack(pod, tracked, context);
+}
+
+function hasReplacement(pods: readonly ManagedPod[], tracked: TrackedWorkload, context: PlanContext): boolean {
+  return pods.some((pod) => isNewerThanReplacement(pod, tracked) && trackedWorkloadOf(pod, context) === tracked);
+}
+
+function isNewerThanReplacement({ createdAt }: ManagedPod, { status }: TrackedWorkload): boolean {
+  return status.replacedAt !== undefined && createdAt >= wholeSecond(Date.parse(status.replacedAt));
+}
+
+/** One that comes back may just have met a second outage, so the wait starts short, and doubles with each repeat. */
 function withoutRepeats(
   found: readonly ManagedPod[],
   tracked: TrackedWorkload,
   context: PlanContext,
 ): { strays: ManagedPod[]; waits: Wait[] } {
   const replacedAt = Date.parse(tracked.status.replacedAt ?? iso(0));
-  const until = replacedAt + EVIDENCE_MS;
-  const repeats = found.filter(
-    (pod) => context.now < until && pod.createdAt >= wholeSecond(replacedAt) && mayComeBack(pod, tracked, context),
-  );
+  const until = replacedAt + Math.min(REPEAT_MS.first * 2 ** (tracked.status.repeats ?? 0), REPEAT_MS.longest);
+  const repeats = found.filter((pod) => context.now < until && hasComeBack(pod, tracked, context));
   const strays = found.filter((pod) => !repeats.includes(pod));
   if (repeats.length === 0) return { strays, waits: [] };
   const message =

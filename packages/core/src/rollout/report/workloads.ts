@@ -1,6 +1,7 @@
 import { holdsPodsBack, lastAllowedBatch, quotaOf } from '../../limits.ts';
 import { isLive, listNames } from '../../pod.ts';
 import { describeWorkload } from '../../workloads/workload.ts';
+import { isNodeLost } from '../classify/health.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Wait } from '../context/observation.ts';
 import { activeRelease, trackedWorkloadOf, type TrackedWorkload } from '../context/releases.ts';
@@ -47,7 +48,15 @@ function waitFor(tracked: TrackedWorkload, context: PlanContext): Wait | undefin
     return wait(`${subject} has no pod: ${trouble}`, { stalled: true });
   if (isRolledOut || !(isReleasing || (rollsOut && !obstacle))) return undefined;
   if (trouble) return wait(`${subject} cannot go on: ${trouble}`, { stalled: true });
-  return wait(`${subject} ${obstacle ?? 'is replacing its pods'}`);
+  return wait(`${subject} ${obstacle ?? `is replacing its pods${describeLostNodes(tracked, context)}`}`);
+}
+
+/** A StatefulSet or a DaemonSet counts a pod on a lost node against its own limit, even one that is terminating. */
+function describeLostNodes(tracked: TrackedWorkload, context: PlanContext): string {
+  if (tracked.workload.kind === 'Deployment') return '';
+  const own = context.pods.filter((pod) => !pod.ready && trackedWorkloadOf(pod, context) === tracked);
+  const lost = own.flatMap(({ object }) => object.spec?.nodeName ?? []).filter((node) => isNodeLost(node, context));
+  return lost.length > 0 ? `, and may wait for the lost node ${listNames([...new Set(lost)])}` : '';
 }
 
 /** The pods that only a rollout could update, if there are more of them than the limits hold back anyway. */
