@@ -69,7 +69,7 @@ export const fleet: readonly App[] = [
     zones: ['a', 'b'],
     mode: 'set',
     maxUnavailable: 1,
-    qos: 'BestEffort',
+    qos: 'Burstable',
     watches: true,
     changes: [
       { ...good, effect: 'HotUpdate' },
@@ -140,7 +140,7 @@ export const fleet: readonly App[] = [
     replicas: 3,
     mode: 'watch',
     maxUnavailable: 1,
-    qos: 'Burstable',
+    qos: 'BestEffort',
     watches: true,
     secret: 'volume',
     preflight: true,

@@ -5,10 +5,11 @@ import { COPY_KEY } from '@configmapset/api';
 import { copiesIn, filesOf, type SourceObject } from '@configmapset/core/adoption';
 import { type KubeClient, type KubeObject, pause, type Pod, type Resource, resources } from '@configmapset/kube';
 import { isReady } from '../support/pods.ts';
+import { verdictOf } from '../support/progress.ts';
 import { httpGet } from '../support/requests.ts';
 import { configMapSets } from '../support/sets.ts';
 import { FILES_PATH, JOURNAL_DIR, parseFiles } from './app.ts';
-import { follow } from './follow.ts';
+import { follow, type Follower } from './follow.ts';
 import { stateOf } from './pod-state.ts';
 import type { Answer, JournalEntry, PodState, Trace } from './trace.ts';
 
@@ -74,12 +75,11 @@ export class Observer {
   }
 
   #followSets(): Promise<void> {
-    return this.#each(configMapSets, ({ metadata, status = {} }) => {
+    return this.#each(configMapSets, (set) => {
       this.#readJournal();
-      const { updateRevision, currentRevision, updatedReplicas = 0, rollout } = status;
-      const failure = rollout?.failure && `${rollout.failure.reason}: ${rollout.failure.message}`;
-      const at = this.#trace.now();
-      this.#trace.sets.push({ at, app: metadata.name, updateRevision, currentRevision, updatedReplicas, failure });
+      const { updateRevision, currentRevision, updatedReplicas = 0 } = set.status ?? {};
+      const claims = { updateRevision, currentRevision, updatedReplicas, verdict: verdictOf(set) };
+      this.#trace.sets.push({ at: this.#trace.now(), app: set.metadata.name, ...claims });
     });
   }
 
@@ -92,9 +92,12 @@ export class Observer {
   }
 
   #followCopies(resource: Resource<SourceObject>, kind: 'ConfigMap' | 'Secret', key: string): Promise<void> {
-    return this.#each(resource, (object) => {
-      if (object.metadata.labels?.[COPY_KEY] !== 'true') return;
-      this.#copies.set(`${kind}/${object.metadata.name}`, String(filesOf(kind, object).get(key)));
+    return this.#each(resource, (object, isGone) => {
+      if (isGone || object.metadata.labels?.[COPY_KEY] !== 'true') return;
+      const value = String(filesOf(kind, object).get(key));
+      this.#copies.set(`${kind}/${object.metadata.name}`, value);
+      for (const loss of this.#trace.disturbances)
+        if (loss.kind === 'copy' && loss.version === value) loss.to ??= this.#trace.now();
       this.#resolveRevisions();
     });
   }
@@ -108,8 +111,8 @@ export class Observer {
     }
   }
 
-  #each<T extends KubeObject>(resource: Resource<T>, onChange: (object: T) => void): Promise<void> {
-    const onList = (objects: T[]): void => objects.forEach((object) => onChange(object));
+  #each<T extends KubeObject>(resource: Resource<T>, onChange: Follower<T>['onChange']): Promise<void> {
+    const onList = (objects: T[]): void => objects.forEach((object) => onChange(object, false));
     return follow(this.#client, resource, this.#scope, { onList, onChange });
   }
 

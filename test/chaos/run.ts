@@ -89,7 +89,7 @@ export class ChaosRun {
 
   /** @param addresses gets each app's Service once that answers */
   async #install(addresses: Map<string, string>): Promise<void> {
-    const { ns, log } = this.#context;
+    const { ns, trace, log } = this.#context;
     const install = async (editor: Editor): Promise<void> => {
       await editor.install();
       const service = await ns.get(resources.services, editor.app.name);
@@ -103,7 +103,8 @@ export class ChaosRun {
       await Promise.all(released.map(install));
       await Promise.all(released.map((editor) => editor.edit()));
       log('upgrading the chart from the last release');
-      await deploy();
+      // The old replicas know nothing of adoption, and answer until they have drained.
+      await trace.disturb({ kind: 'webhook' }, () => deploy());
       this.#struck.push('upgrade the chart from the last release');
     }
     await Promise.all(this.#editors.filter((editor) => !released.includes(editor)).map(install));

@@ -58,7 +58,8 @@ export interface SetState {
   updateRevision?: string;
   currentRevision?: string;
   updatedReplicas: number;
-  failure?: string;
+  /** Its Ready condition, for whoever reads the trace. */
+  verdict: string;
 }
 
 export interface Edit {
@@ -75,6 +76,7 @@ export type Harm =
   | { kind: 'node stopped' | 'node cut off' | 'kubelet' | 'drain'; node: string }
   | { kind: 'agent' | 'deletion'; uid: string }
   | { kind: 'scaling'; app: string }
+  | { kind: 'copy'; version: string }
   /** The API server is down or slow, so Services lag behind their pods. */
   | { kind: 'api' }
   /** The API server may find no replica that answers. */

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { eventually } from '../cluster/index.ts';
 import { SimulatedDeployments, startSimulatedCluster } from '../simulated/index.ts';
 import { busyboxPod, configMap, deployment, secret } from '../support/manifests.ts';
-import { verdictOf } from '../support/progress.ts';
+import { reconciledSet, verdictOf } from '../support/progress.ts';
 import { conditionOf, configMapSet } from '../support/sets.ts';
 import { applyRecorded, AUTO, CONFIG_MAPS, eventMessage, stamps } from '../support/triggers.ts';
 
@@ -138,6 +138,22 @@ describe.concurrent('adoption', { timeout: 120_000 }, () => {
     const before = await names();
     for (const [index, [kind]] of kinds.entries()) await ns.delete(kind, before[index]);
     await eventually(async () => expect(await names()).toEqual(before));
+  });
+
+  test('makes the copies of the current revision again, though their originals have moved on', async (context) => {
+    const ns = await adopted(context);
+    const kinds = [resources.configMaps, resources.secrets];
+    const copies = (await Promise.all(kinds.map((kind) => ns.list(kind, COPY_KEY)))).flat();
+    await ns.patch(configMapSets, 'web', { spec: { updateStrategy: { paused: true } } });
+    await ns.applyAll(configMap('conf', { k: 'c2' }), secret('token', { k: 's2' }));
+    await eventually(async () => {
+      for (const kind of kinds) expect(await ns.list(kind, COPY_KEY)).toHaveLength(2);
+    });
+    await reconciledSet(ns, 'web');
+
+    for (const [index, kind] of kinds.entries()) await ns.delete(kind, copies[index].metadata.name);
+
+    await eventually(async () => expect(await reads(ns)).toEqual(['copy c1', 'copy s1']));
   });
 
   test("deletes a Secret's old copy once no pod or kept template needs it", async (context) => {

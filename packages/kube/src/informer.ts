@@ -51,6 +51,7 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
   readonly #firstList = Promise.withResolvers<void>();
   #running: Promise<void> | undefined;
   #aliveAt = performance.now();
+  #retriedAt = -Infinity;
 
   constructor(client: KubeClient, resource: Resource<T>, options: InformerOptions<T, Kept> = {}) {
     this.#client = client;
@@ -70,6 +71,11 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
   /** The time since the API server last proved the cache current. In good health it stays near `watchSeconds`. */
   get silenceMs(): number {
     return performance.now() - this.#aliveAt;
+  }
+
+  /** The time since it last had to try again. The API server may have been away until then. */
+  get steadyMs(): number {
+    return Math.max(0, performance.now() - this.#retriedAt);
   }
 
   get size(): number {
@@ -146,7 +152,10 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
         this.#options.log?.[expired ? 'debug' : 'warn'](fields, 'The watch was interrupted and will resume');
       }
       failures = performance.now() - watchedFrom >= STEADY_WATCH_MS ? 0 : failures + 1;
-      if (failures > 0) waitMs += backoffMs(this.#options.backoff ?? BACKOFF, failures);
+      if (failures > 0) {
+        waitMs += backoffMs(this.#options.backoff ?? BACKOFF, failures);
+        this.#retriedAt = performance.now() + waitMs;
+      }
       await pause(waitMs, signal);
     }
   }

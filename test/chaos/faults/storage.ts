@@ -34,11 +34,15 @@ export const deleteRevision = repaired(async (ns, app, roll) =>
   ns.delete(controllerRevisions, revisionName(app, pick(await revisionsInUse(ns, app), roll))),
 );
 
-/** One that a pod names. It can be made again only while its original holds the same, so this waits for no repair. */
-export function deleteCopy({ ns }: FaultContext, roll: number): Promise<unknown> {
+/** One that a pod names. It is gone for good if its original has moved on and no leader remembers it. */
+export function deleteCopy({ ns, trace }: FaultContext, roll: number): Promise<unknown> {
   return retryUntilDone(async () => {
-    const inUse = [...new Set((await ns.pods('app')).flatMap(copiesOf))].toSorted();
-    return (await ns.delete(configMaps, pick(inUse, roll))) || MISSED;
+    const inUse = new Set((await ns.pods('app')).flatMap(copiesOf));
+    const copies = (await ns.list(configMaps, COPY_KEY)).filter(({ metadata }) => inUse.has(metadata.name));
+    const { metadata, binaryData } = pick(copies, roll);
+    // The observer notes its return.
+    trace.disturbances.push({ kind: 'copy', version: atob(binaryData?.version ?? ''), from: trace.now() });
+    return ns.delete(configMaps, metadata.name);
   });
 }
 

@@ -1,5 +1,5 @@
 // Promise 7.
-import { isGood, SOAK_MS } from '../app.ts';
+import { isGood, SOAK_MS, versionIn } from '../app.ts';
 import type { Content } from '../trace.ts';
 import { type Breach, covers, type History, type PodHistory } from './history.ts';
 
@@ -13,10 +13,12 @@ export function* nothingUnprovenSpreads(history: History): Generator<Breach> {
   const isRevision = new Set(Object.values(revisions));
   for (const [app, all] of Map.groupBy(history.managed, (pod) => pod.app.name)) {
     yield* bypasses(all, history);
-    const pods = all.filter(({ bypassed }) => !bypassed);
+    const pods = all.filter((pod) => !pod.bypassed);
+    const hadNoChoice = new Set(pods.filter((pod) => lackedFallback(pod, history)));
     const first = edits.find((edit) => edit.app === app)?.content;
     const contents = new Set(pods.flatMap(({ stints }) => stints.map(({ content }) => content)));
-    for (const content of contents) if (content !== first && isRevision.has(content)) yield* spread(content, pods);
+    for (const content of contents)
+      if (content !== first && isRevision.has(content)) yield* spread(content, pods, hadNoChoice);
 
     const everCurrent = new Set([first]);
     for (const { at, currentRevision } of sets.filter((state) => state.app === app)) {
@@ -28,10 +30,10 @@ export function* nothingUnprovenSpreads(history: History): Generator<Breach> {
   }
 }
 
-function* spread(content: Content, pods: readonly PodHistory[]): Generator<Breach> {
+function* spread(content: Content, pods: readonly PodHistory[], hadNoChoice: Set<PodHistory>): Generator<Breach> {
   const takers = pods.flatMap((pod) => {
     const at = pod.stints.find((stint) => stint.content === content)?.from;
-    return at === undefined ? [] : { pod, at };
+    return at === undefined || (hadNoChoice.has(pod) && pod.stints[0]?.from === at) ? [] : { pod, at };
   });
   for (const { pod, at } of takers) {
     if (content.startsWith('invalid')) yield { at, message: `${content} got past its preflight to ${pod.name}` };
@@ -58,6 +60,13 @@ function wasDown(pod: PodHistory, at: number): boolean {
     pod.spansWhere(({ ready }) => !ready).some(({ from, to }) => from < at - DOWN_MS && to >= at) &&
     pod.stints.some(({ from }) => from < at)
   );
+}
+
+/** It was created while the copy of the current revision was gone, so there was only the update to start it on. */
+function lackedFallback({ app, life }: PodHistory, history: History): boolean {
+  const set = history.trace.sets.findLast((state) => state.app === app.name && state.at <= life.from);
+  const current = versionIn(history.contentOf(set?.currentRevision) ?? '');
+  return history.isDisturbed(life.from, (each) => each.kind === 'copy' && each.version === current, 0);
 }
 
 /** The one exception to the promise holds only while the API server may have found no replica. */

@@ -4,11 +4,12 @@ import {
   copyObject,
   copyOf,
   isStoredCopy,
+  type Copies,
   type Copy,
   type CopyOrigin,
   type SourceObject,
 } from '@configmapset/core/adoption';
-import type { SourceKind } from '@configmapset/core/workloads';
+import { sourceId, type SourceKind } from '@configmapset/core/workloads';
 import { ApiError, isApiError, SOURCE_RESOURCES, type Informer, type KubeObject } from '@configmapset/kube';
 import type { LeaderContext } from '../context.ts';
 
@@ -23,11 +24,12 @@ export function copyCacheOf(
   return kind === 'Secret' ? secrets.copiesIn(namespace) : caches.configMaps;
 }
 
-/** Reads one set's sources and copies, and makes the copies. It keeps no data. */
+/** Reads one set's sources and copies, and makes the copies. It keeps only the data that it is told to. */
 export class CopyStore {
   readonly #context: LeaderContext;
   readonly #namespace: string;
   readonly #setUID: string;
+  #spares = new Map<string, SourceObject>();
 
   constructor({ metadata }: ConfigMapSet, context: LeaderContext) {
     this.#context = context;
@@ -66,10 +68,22 @@ export class CopyStore {
     copyCacheOf(this.#context, kind, this.#namespace)?.record(stored);
   }
 
-  /** Makes a copy that has gone again, if its original still holds the same. Returns whether it exists now. */
+  /** Remembers the data of these copies and of no others, so that they can be made again without their originals. */
+  async keepSpares(copies: Copies): Promise<void> {
+    const spares = new Map<string, SourceObject>();
+    for (const copy of copies.filter(isStoredCopy)) {
+      const id = sourceId(copy.kind, copy.copy);
+      const isThere = copyCacheOf(this.#context, copy.kind, this.#namespace)?.get(this.#namespace, copy.copy);
+      const spare = spares.get(id) ?? this.#spares.get(id) ?? (isThere && (await this.get(copy.kind, copy.copy)));
+      if (spare) spares.set(id, spare);
+    }
+    this.#spares = spares;
+  }
+
+  /** Makes a copy that has gone again, from its spare or an original that holds the same. Returns whether it exists now. */
   async restore(copy: Copy): Promise<boolean> {
     if (!isStoredCopy(copy) || this.isCached(copy)) return true;
-    const original = await this.get(copy.kind, copy.name);
+    const original = this.#spares.get(sourceId(copy.kind, copy.copy)) ?? (await this.get(copy.kind, copy.name));
     if (!original || !this.#holds(original, copy)) return (await this.get(copy.kind, copy.copy)) !== undefined;
     await this.create(copy, original);
     return true;

@@ -78,7 +78,7 @@ export class CopySync implements RevisionSource {
     const revision = request.workloads.length > 0 ? content.revision : undefined;
     if (revision && revision.bundle.revision !== this.#lost.of)
       this.#lost = { of: revision.bundle.revision, copies: new Set() };
-    const unrepaired = await refusalOf(this.#repair(set));
+    const unrepaired = await refusalOf(this.#repair(set, pods, revision));
     const alias = revision && this.#history.aliasFor(set, revision.bundle.revision);
     const unstored = revision && (await refusalOf(this.#history.store(set, revision.bundle, alias)));
     const pins = resolvePins(set, this.#history.list(set), request.workloads);
@@ -153,12 +153,21 @@ export class CopySync implements RevisionSource {
     return workloads.of(set, pods);
   }
 
-  async #repair(set: ConfigMapSet): Promise<void> {
+  async #repair(set: ConfigMapSet, pods: readonly ManagedPod[], content: Content | undefined): Promise<void> {
     const stored = new Set(this.#history.list(set).map(({ id }) => id));
     const deleted = [...this.#held].flatMap(([id, copies]) => (stored.has(id) ? [] : copiesBundle(copies)));
     await this.#history.repair(set, deleted);
     const history = copiesByRevision(this.#history.list(set));
-    for (const id of new Set(revisionsInReach(set, Date.now()))) await this.#restore(history.get(id) ?? []);
+    const copiesOf = (ids: (string | undefined)[]): Copy[] =>
+      [...new Set(ids)].flatMap((id) => history.get(id ?? '') ?? []);
+    const ofPods = pods.map((pod) => pod.delivery?.revision ?? revisionByCopies(pod, history));
+    await this.#restore(copiesOf([...revisionsInReach(set, Date.now()), ...ofPods]));
+
+    // Without these a pod could not start, and new ones would get a revision that nothing has proven.
+    const { currentRevision, updateRevision, baking } = set.status ?? {};
+    const needed = copiesOf([currentRevision, updateRevision, baking?.previousRevision, ...ofPods]);
+    const hasOriginal = (copy: Copy): boolean => content?.copies.some((each) => each.copy === copy.copy) === true;
+    await this.#store.keepSpares(needed.filter((copy) => !hasOriginal(copy)));
   }
 
   /** Status names a revision only once it and all its copies are stored, so admission never names a missing one. */

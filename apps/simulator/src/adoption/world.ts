@@ -1,5 +1,5 @@
 // An adopted workload under the real planner and the real admission, one second at a time.
-import { AUTO_ANNOTATION, canaryGate, specSchema, type ConfigMapSet } from '@configmapset/api';
+import { AUTO_ANNOTATION, canaryGate, podKeys, specSchema, type ConfigMapSet } from '@configmapset/api';
 import { adopt, startOf } from '@configmapset/core/admission';
 import {
   copiesBundle,
@@ -28,6 +28,8 @@ export class AdoptedWorld {
   readonly data: Record<string, string> = { conf: 'f1', token: 's1' };
   /** Every pod that has started. */
   readonly started = new Set<AppPod>();
+  /** The revisions of which a copy is gone for good. A pod that names one never starts. */
+  readonly lost = new Set<string>();
   now = Date.UTC(2030, 0, 1);
   /** Without a leader nothing is planned. With no replica, pods bypass admission too. With no webhook, they only do that. */
   outage?: 'NoLeader' | 'NoReplica' | 'NoWebhook';
@@ -88,6 +90,7 @@ export class AdoptedWorld {
       const known = this.set.status?.workloads?.[0]?.templates[0]?.id;
       if (this.outage || known === this.workload.hash) this.workload.step();
       for (const pod of this.workload.pods) {
+        if (!pod.runs && this.#lacksCopy(pod.object)) continue;
         runPod(pod, this.now, () => this.#read(pod.object));
         if (pod.runs) this.started.add(pod);
       }
@@ -102,6 +105,10 @@ export class AdoptedWorld {
     this.run(400);
     this.started.clear();
     return Object.assign(this, { writes: 0, fewestReady: Infinity });
+  }
+
+  #lacksCopy({ metadata }: Pod): boolean {
+    return this.lost.has(metadata.annotations?.[podKeys('web').currentRevision] ?? '');
   }
 
   #read({ spec }: Pod): string {
@@ -164,7 +171,7 @@ export class AdoptedWorld {
     const desired = desiredCopies(input);
     const adoption = {
       history,
-      lost: new Set<string>(),
+      lost: this.lost,
       skippedSecrets: [],
       jointSecrets: jointSecrets(input),
       laggingSecrets: (id: string) => laggingSecrets(copies, history.get(id) ?? [], input),
@@ -174,6 +181,7 @@ export class AdoptedWorld {
         set,
         update: { id: this.#store(desired.copies, false) },
         hold: desired.hold,
+        currentIsLost: this.lost.has(set.status?.currentRevision ?? ''),
         history: [...history.keys()],
         workloads: [workload],
         adoption,

@@ -155,6 +155,16 @@ describe('a pod whose replacement bypasses admission too', () => {
   });
 });
 
+test('a pod that cannot start for want of a copy is replaced', () => {
+  const world = settled(SHAPES['a DaemonSet of 5'], { paused: true }).upgrade({ conf: 'f2' }).run(10);
+  world.lost.add(world.set.status.currentRevision);
+  world.outage = 'NoLeader';
+  world.workload.remove(world.workload.pods[0]);
+  expect(world.run(10).serving).toHaveLength(4);
+  world.outage = undefined;
+  expect(world.run(60).serving).toHaveLength(5);
+});
+
 test('a crash that outlasts the soak is taken back by the bake', () => {
   const world = settled(SHAPES['a StatefulSet of 4']).upgrade({ conf: 'f2' }).run(100);
   expect(world.verdict).toMatch(/^Complete/);

@@ -111,7 +111,7 @@ export type Query = { key: string } & (
   | { kind: 'gate'; gate: Gate; body: GateBody }
   | { kind: 'metric'; query: string }
   | { kind: 'recreate'; pod: Pod; name: string; containers: string[] }
-  | { kind: 'node'; pod: Pod }
+  | { kind: 'node'; pod: Pod; failureWindowMs: number }
   | { kind: 'successor'; successor: Successor }
   | { kind: 'admission'; set: ConfigMapSet }
   | { kind: 'preflight'; set: ConfigMapSet; name: string; from: PreflightSource; update: string; current: string }

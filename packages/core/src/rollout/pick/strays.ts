@@ -1,5 +1,5 @@
 // A stray is a pod on the wrong revision that neither an agent nor its workload will bring to the right one: it was
-// admitted while no replica answered, or a revision has failed on it, or it blocks a
+// admitted while no replica answered, or a revision has failed on it, or one of its copies is lost, or it blocks a
 // StatefulSet, which waits for every pod to be Ready before it replaces any.
 import { maxUnavailableOf } from '../../limits.ts';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
@@ -49,7 +49,8 @@ export function replaceStrays(pods: Pods, rollout: RolloutState, context: PlanCo
     const isFrozen = rollout.failure && (status.release || context.strategy.failurePolicy === 'Pause');
     if (isFrozen || status.pendingStamp !== undefined) continue;
     const blockers = blocking(pods.managed, each, rollout, context);
-    const found = [...misplaced(pods, each, rollout, context), ...blockers];
+    const unstartable = pods.managed.filter((pod) => lacksCopy(pod, context));
+    const found = [...new Set([...misplaced(pods, each, rollout, context), ...blockers, ...unstartable])];
     if (found.length === 0 && hasReplacement(pods.managed, each, context))
       tracked.set(key, { workload, status: { ...status, replacedAt: undefined, repeats: undefined } });
     const { strays, waits } = withoutRepeats(found, each, context);
@@ -148,6 +149,14 @@ function misplaced(
   );
 }
 
+/** kubelet starts nothing in a pod whose spec names a copy that is gone for good, whatever its target says. */
+function lacksCopy({ delivery, target, object: { status } }: ManagedPod, { adoption }: PlanContext): boolean {
+  if (!adoption?.lost.has(delivery?.revision ?? target?.revision ?? '')) return false;
+  return ![...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].some(
+    ({ state }) => state?.running,
+  );
+}
+
 /** The pods of old templates that are down, and so keep a StatefulSet from going on. */
 function blocking(
   pods: readonly ClassifiedPod[],
@@ -175,10 +184,11 @@ function blocking(
   return own.some(({ side }) => side === 'New') ? [] : down.slice(0, 1);
 }
 
-/** Its replacement is no better if the API server cannot reach the webhook, or if the workload uses an old template. */
-function mayComeBack(pod: ManagedPod, { workload }: TrackedWorkload, { current }: PlanContext): boolean {
+/** Its replacement is no better if the API server cannot reach the webhook, or if it gets an old template or lost copies. */
+function mayComeBack(pod: ManagedPod, { workload }: TrackedWorkload, context: PlanContext): boolean {
+  if (lacksCopy(pod, context)) return true;
   if (!pod.target) return pod.copies.length === 0;
-  return pod.target.revision === current.id && !hasPresentTemplate(pod, workload);
+  return pod.target.revision === context.current.id && !hasPresentTemplate(pod, workload);
 }
 
 function hasComeBack(pod: ManagedPod, tracked: TrackedWorkload, context: PlanContext): boolean {

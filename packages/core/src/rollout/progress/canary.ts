@@ -10,7 +10,7 @@ import { blame } from '../classify/outcome.ts';
 import type { Replacements } from '../classify/replacements.ts';
 import { publishedAtOf } from '../classify/update-state.ts';
 import type { PlanContext } from '../context/context.ts';
-import type { Query, Wait } from '../context/observation.ts';
+import type { Wait } from '../context/observation.ts';
 import { iso, MIN_READY_TIMEOUT_MS, ROUNDING_MS } from '../context/time.ts';
 import { departureOf, settleDeparture } from './departure.ts';
 import { runSoak } from './soak.ts';
@@ -158,13 +158,9 @@ function runTrial(
     };
   if (context.canAskNodes) {
     // A node that has fallen silent reports no trouble, and that is no evidence.
-    const query: Query = { kind: 'node', key: `node/${pod.uid}/${soak.since}`, pod: pod.object };
-    const answer = context.queryResults.get(query.key);
-    if (answer?.kind === 'failed') {
-      const afresh: Trial = { state: 'Updating', ...identity, ...findings };
-      return runTrial(rollout, afresh, pod, pods, context);
-    }
-    queries.push(query);
+    const key = `node/${pod.uid}/${soak.since}`;
+    queries.push({ kind: 'node', key, pod: pod.object, failureWindowMs: pod.failureWindowMs });
+    const answer = context.queryResults.get(key);
     const detail = answer?.kind === 'trouble' ? `: ${answer.message}` : '';
     const message = `the canary ${pod.name} is soaking until its node ${pod.object.spec?.nodeName} answers${detail}`;
     if (answer?.kind !== 'agreed') return { ...progress, waits: [{ reason: 'Soaking', message }] };
