@@ -104,7 +104,7 @@ function between(least: number, most: number): (text: string) => number {
 
 await new Command('npm run chaos --')
   .description('Rolls changes through workloads on three nodes while faults are injected, and judges the promises.')
-  .option('--faults <count>', 'about two seconds each', between(1, 2000), 200)
+  .option('--faults <count>', 'about three seconds each', between(1, 2000), 200)
   .option('--seed <number>', 'decides the faults and the changes', between(0, 2 ** 24), 1)
   .option('--own', 'strike only our own components')
   .addOption(

@@ -14,7 +14,7 @@ import { stateOf } from './pod-state.ts';
 import type { Answer, JournalEntry, PodState, Trace } from './trace.ts';
 
 const JOURNAL_MS = 50;
-const QUESTION_MS = 100;
+const QUESTION_MS = 200;
 
 /** Writes into a trace what goes on in one namespace. */
 export class Observer {

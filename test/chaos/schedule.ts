@@ -16,7 +16,7 @@ export function faultsFor(
   return order.slice(0, count).map((fault) => ({
     fault,
     roll: random.between(0, 2 ** 30),
-    pauseMs: random.between(500, 4000),
+    pauseMs: random.between(500, 5000),
   }));
 }
 

@@ -37,6 +37,6 @@ export function summarize({ seed, trace, struck, seconds, retries }: Outcome): s
     const bad = edits.filter(({ content }) => !isGood(content));
     return [name, edits.length, bad.length, current.size, trace.requests[name] ?? 0, ...counts];
   });
-  const head = ['App', 'Edits', 'Bad', 'Became current', 'Requests', ...causes.map((cause) => `Failed: ${cause}`)];
+  const head = ['App', 'Edits', 'Bad', 'Became current', 'Requests', ...causes.map((cause) => `Failed by ${cause}`)];
   return `${run}\n\n${table([head, ...apps])}`;
 }

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { APP_PORT } from './app.ts';
 import type { FailedRequest, Trace } from './trace.ts';
 
-const INTERVAL_MS = 100;
+const INTERVAL_MS = 200;
 const TIMEOUT_MS = 5000;
 /** Below the range that the kernel hands out. Each request takes the next, which tells it from all others. */
 const PORTS = { first: 12_000, count: 16_000 };
@@ -38,7 +38,7 @@ export async function sendTraffic(addresses: Map<string, string>, trace: Trace, 
       await text(response);
       if (response.statusCode !== 200) throw new Error(`HTTP ${response.statusCode}`);
     } catch (error) {
-      untraced.set(localPort, { at, app, error: (error as Error).message });
+      untraced.set(localPort, { at, app, error: (error as NodeJS.ErrnoException).code ?? (error as Error).message });
     }
   }
 

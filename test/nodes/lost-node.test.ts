@@ -104,7 +104,9 @@ test('a node that is lost in a rollout blocks nothing, and its pods converge whe
 
   onTestFinished(() => bringBack(client, lost));
   await cutOffNode(lost);
-  for (const name of inPlace) await steer(ns, name, { canarySoakSeconds: 10 });
+  for (const name of inPlace) await steer(ns, name, { canarySoakSeconds: name === 'good' ? 1 : 10 });
+  await steer(ns, 'restarted', { readyTimeoutSeconds: 5 });
+  await steer(ns, 'rolled', { canarySoakSeconds: 1, releaseWindowSeconds: 1 });
   await ns.apply(config.rolled('v2'));
 
   // Kubernetes still shows the canary as Ready.
@@ -120,6 +122,8 @@ test('a node that is lost in a rollout blocks nothing, and its pods converge whe
     }),
   ]);
   expect(await answers('good')).toEqual(['v2', 'v2']);
+  await steer(ns, 'good', { canarySoakSeconds: 0 });
+  await steer(ns, 'restarted', { readyTimeoutSeconds: null });
   await ns.apply(config.good('v3'));
   await ns.setWhere('good', ({ status }) => status.currentCustomVersion === 'v3');
 

@@ -31,7 +31,9 @@ export async function freezeLeader({ client, trace, signal }: FaultContext, roll
   await trace.disturb({ kind: 'webhook' }, async () => {
     send(leader, 'SIGSTOP');
     try {
-      await retryUntilDone(() => signal.aborted || isSucceeded(client, leader));
+      // The other replica may lose its node meanwhile.
+      const giveUpAt = performance.now() + 40_000;
+      await retryUntilDone(() => signal.aborted || performance.now() > giveUpAt || isSucceeded(client, leader));
       await pause(500 + (roll % 2500), signal);
     } finally {
       send(leader, 'SIGCONT');

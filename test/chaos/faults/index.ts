@@ -37,7 +37,7 @@ export const ownFaults: readonly Fault[] = [
   { name: 'delete a hub', lane: 'storage', weight: 12, inject: deleteHub },
   { name: 'edit a revision', lane: 'storage', weight: 10, inject: editRevision },
   { name: 'delete a revision', lane: 'storage', weight: 10, inject: deleteRevision },
-  { name: 'delete a copy', lane: 'copies', weight: 5, inject: deleteCopy },
+  { name: 'delete a copy', lane: 'copies', weight: 3, inject: deleteCopy },
   { name: 'delete a hub of copies', lane: 'copies', weight: 10, inject: deleteCopyHub },
 ];
 

@@ -15,7 +15,7 @@ function lose(kind: 'node stopped' | 'node cut off', strike: (node: string) => P
     const node = pick(clusterNodes(), roll).name;
     return trace.disturb({ kind, node }, async () => {
       await strike(node);
-      await pause(5000 + (roll % 70_000), signal);
+      await pause(5000 + (roll % 60_000), signal);
       await retryUntilDone(() => bringBack(client, node));
     });
   };

@@ -1,4 +1,5 @@
 // Promise 1. The sets' statuses and the pods' records are only claims, which the apps' journal must bear out.
+import { isDeepStrictEqual } from 'node:util';
 import type { Content } from '../trace.ts';
 import { type Breach, covers, type History, type PodHistory } from './history.ts';
 
@@ -14,7 +15,9 @@ export function* trueStatus(history: History): Generator<Breach> {
   for (const [app, states] of Map.groupBy(history.trace.sets, (state) => state.app)) {
     const pods = history.podsOf(app);
     const everCurrent = new Set<string | undefined>([undefined]);
-    for (const { at, updateRevision, currentRevision, updatedReplicas } of states) {
+    // A status that is merely seen again, as while no controller runs, makes no new claim.
+    const claims = states.filter((state, index) => !isDeepStrictEqual({ ...states[index - 1], at: state.at }, state));
+    for (const { at, updateRevision, currentRevision, updatedReplicas } of claims) {
       const update = history.contentOf(updateRevision);
       const recent = pods.filter(({ life }) => life.from < at + ORDER_MS && at < life.to + STALE_MS);
       const updated = update ? recent.filter((pod) => hasHad(pod, update, at, history)).length : Infinity;

@@ -243,6 +243,6 @@ describe('a node that is lost in a rollout', () => {
   });
 
   test.each(['StatefulSet', 'DaemonSet'])('is named where a %s waits for it', (kind) => {
-    expect(loseOne({ kind, replicas: 3 }, 2).verdict).toContain('may wait for the lost node');
+    expect(loseOne({ kind, replicas: 3 }, 2).verdict).toMatch(/may wait for the lost node lost$/);
   });
 });

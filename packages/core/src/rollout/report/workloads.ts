@@ -48,15 +48,15 @@ function waitFor(tracked: TrackedWorkload, context: PlanContext): Wait | undefin
     return wait(`${subject} has no pod: ${trouble}`, { stalled: true });
   if (isRolledOut || !(isReleasing || (rollsOut && !obstacle))) return undefined;
   if (trouble) return wait(`${subject} cannot go on: ${trouble}`, { stalled: true });
-  return wait(`${subject} ${obstacle ?? `is replacing its pods${describeLostNodes(tracked, context)}`}`);
+  return wait(`${subject} ${obstacle ?? `is replacing its pods${describeLostNode(tracked, context)}`}`);
 }
 
 /** A StatefulSet or a DaemonSet counts a pod on a lost node against its own limit, even one that is terminating. */
-function describeLostNodes(tracked: TrackedWorkload, context: PlanContext): string {
+function describeLostNode(tracked: TrackedWorkload, context: PlanContext): string {
   if (tracked.workload.kind === 'Deployment') return '';
   const own = context.pods.filter((pod) => !pod.ready && trackedWorkloadOf(pod, context) === tracked);
-  const lost = own.flatMap(({ object }) => object.spec?.nodeName ?? []).filter((node) => isNodeLost(node, context));
-  return lost.length > 0 ? `, and may wait for the lost node ${listNames([...new Set(lost)])}` : '';
+  const lost = own.flatMap(({ object }) => object.spec?.nodeName ?? []).find((node) => isNodeLost(node, context));
+  return lost ? `, and may wait for the lost node ${lost}` : '';
 }
 
 /** The pods that only a rollout could update, if there are more of them than the limits hold back anyway. */
