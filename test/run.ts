@@ -45,8 +45,9 @@ type Tier = keyof typeof tiers;
 
 const vitest = [process.execPath, join(repositoryRoot, 'node_modules/vitest/vitest.mjs'), 'run'];
 
+const turbo = ['turbo', 'run', 'test', '--continue', '--concurrency=2', '--output-logs=new-only'];
+
 async function unit(args: string[]): Promise<Outcome> {
-  const turbo = ['turbo', 'run', 'test', '--continue', '--concurrency=2', '--output-logs=new-only'];
   if (args.length === 0) return runHere(turbo, repositoryRoot);
   // Every package gets the same filter, and most hold nothing that it matches. So each reports what it ran.
   const results = `node_modules/.cache/tests-${randomUUID()}.json`;
@@ -80,8 +81,10 @@ function e2e(args: string[], options: Options): Promise<Outcome> {
 /** It is also the part that runs on the oldest Kubernetes. */
 async function nodes(args: string[], options: Options): Promise<Outcome> {
   const kubernetes = options.kubernetes ?? ((await isClusterUp()) ? undefined : OLDEST_KUBERNETES);
+  // The chaos run needs both cores, which the other tiers leave no time for.
+  const filter = options.isOneOfAll ? ['lost-node', 'control-plane'] : args;
   return onCluster({ nodes: 3, kubernetes }, options, async () =>
-    (await passes(['nodes'], args)) ? 'passed' : 'FAILED',
+    (await passes(['nodes'], filter)) ? 'passed' : 'FAILED',
   );
 }
 
@@ -146,7 +149,13 @@ async function runTiers(only: Tier | undefined, args: string[], flags: Flags): P
     for (const kubernetes of flags.kubernetes === 'all' ? kubernetesVersions : [flags.kubernetes])
       await run(only, { kubernetes });
   } else {
-    const runOthers = (): Promise<void> => run('integration').then(() => run('unit'));
+    // It fills the time in which the cluster is fetched and booted. The unit tier then finds its result in turbo's cache.
+    const simulator = runHere([...turbo, '--filter=@configmapset/simulator'], repositoryRoot);
+    const runOthers = async (): Promise<void> => {
+      await run('integration');
+      if ((await simulator) === 'FAILED') process.exitCode = 1;
+      await run('unit');
+    };
     let others: Promise<void> | undefined;
     await run('e2e', { onQuiet: () => void (others = runOthers()) });
     await run('nodes');

@@ -1,10 +1,23 @@
+import { basename } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const disruptive = 'e2e/disruptive/**/*.test.ts';
 const onRealPods = { testTimeout: 180_000, hookTimeout: 120_000, setupFiles: ['support/require-cluster.ts'] };
 
+/** With no durations in its cache vitest goes by size, and these would be left to run alone at the end. */
+const slowForTheirSize = ['presets.test.ts', 'variables.test.ts', 'recreate.test.ts'];
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => Number(slowForTheirSize.includes(basename(moduleId)));
+    return (await super.sort(files)).toSorted((a, b) => rank(b) - rank(a));
+  }
+}
+
 export default defineConfig({
   test: {
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
         test: {

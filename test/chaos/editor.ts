@@ -77,8 +77,11 @@ export class Editor {
   }
 
   async resetReplicas(): Promise<void> {
-    const { kind, replicas } = this.app;
-    if (kind !== 'DaemonSet') await retryUntilDone(() => this.#patchWorkloads({ replicas }));
+    const { name, kind, replicas } = this.app;
+    if (kind === 'DaemonSet') return;
+    await this.#context.trace.disturb({ kind: 'scaling', app: name }, () =>
+      retryUntilDone(() => this.#patchWorkloads({ replicas })),
+    );
   }
 
   /** Throws unless each pod serves the last content, and the set says so. */

@@ -8,6 +8,7 @@ import { runtimeDir } from '../cluster/layout.ts';
 /** A file of the planner, and the edit that takes the rule out. */
 export const mutants = {
   canary: ['progress/soak.ts', 'seconds * 1000', '0'],
+  rollback: ['pick/pick-pods.ts', 'return needsCurrent ? current : undefined;', 'return undefined;'],
   partition: ['pick/pick-pods.ts', 'queue.places--;', ''],
   maxUnavailable: ['pick/max-unavailable.ts', ', 0) < limit', ', 0) <= limit'],
 } as const;

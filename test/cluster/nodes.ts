@@ -23,7 +23,10 @@ export async function startNode(name: string): Promise<void> {
   await run`ip link add ${name} master cni0 type veth peer name eth0 netns ${pid}`;
   await run`ip route replace ${node.podNetwork}.0/24 via ${node.address}`;
   await plugIn(node);
-  await runOnNode(node, 'boot', name);
+  await runOnNode(node, 'boot', name).catch(async (error: unknown) => {
+    await stopNode(name);
+    throw error;
+  });
 }
 
 /** As when it loses power: no process gets to say goodbye, and only the disk stays. */

@@ -211,9 +211,10 @@ describe.concurrent('a view', () => {
 
   test('never shows a reader an empty or missing subPath file in 100 updates', { timeout: 420_000 }, async ({ ns }) => {
     // Lengths rise and fall. The loop uses only built-ins, and rests so as to leave the other tests their CPU.
+    // `read` makes system calls for each byte, so it takes only the first few.
     const content = (serial) => configMap('conf', { file: `${serial} ${'x'.repeat((serial * 997) % 3000)}\n` });
     const loop =
-      'while :; do for i in $(seq 200); do l=; read -r l < /m/file; test -n "$l" || echo empty >> /tmp/seen; done; echo ${l%% *} >> /tmp/seen; usleep 20000; done';
+      'while :; do for i in $(seq 200); do l=; read -r -n 4 l < /m/file; test -n "$l" || echo empty >> /tmp/seen; done; echo ${l%% *} >> /tmp/seen; usleep 20000; done';
     const options = {
       container: { command: ['sh', '-c', loop], volumeMounts: [at('conf', 'file', 'file')] },
       spec: { volumes: [{ name: 'conf', configMap: { name: 'conf' } }] },

@@ -126,6 +126,20 @@ const breaches = {
     fault({ kind: 'webhook' });
     failRequest(undefined);
   },
+  'no collateral: d was replaced with no cause'({ trace, update, write, wait }) {
+    trace.edits.push({ at: 1, app: app.name, content: v1 });
+    update('d', v1);
+    wait(1);
+    write('d', { live: false });
+  },
+  'nothing unproven spreads: sickly-3/ was not taken back from a'({ trace, update, wait }) {
+    trace.edits.push({ at: 1, app: app.name, content: bad });
+    update('a', bad);
+    wait(26);
+  },
+  'whole files: the app of a loaded "good-1/s2"'({ load }) {
+    load('a', 'good-1/s2');
+  },
   'no credentials: an agent of a mounts a token'({ write }) {
     write('a', { agentHasToken: true });
   },

@@ -9,10 +9,9 @@ import { copiesOf } from '../chaos/pod-state.ts';
 import { killComponent, startControlPlane } from '../cluster/components.ts';
 import { release } from '../cluster/index.ts';
 import { clusterNodes } from '../cluster/machines.ts';
-import { stopNode } from '../cluster/nodes.ts';
+import { startNode, stopNode } from '../cluster/nodes.ts';
 import { configMap, configMapSets, deployment, eventually, exec, isReady, service, test } from '../support/index.ts';
 import { controllerPods, webhookAnswers } from '../support/installation.ts';
-import { bringBack } from '../support/nodes.ts';
 import { adopted, journalingApp, servedVersions, versionedSet, watchingApp } from '../support/versioned-apps.ts';
 
 const LONG = { timeoutMs: 180_000 };
@@ -56,7 +55,11 @@ test('a pod that is created while the certificate is rotated starts on its copie
   expect(new Set(await knocking)).toEqual(new Set([1]));
 });
 
-test('after a power cut the whole cluster comes back by itself, with its DNS adopted', async ({ ns, client }) => {
+test('after a power cut the whole cluster comes back by itself, with its DNS adopted', async ({
+  ns,
+  client,
+  onTestFinished,
+}) => {
   const dns = { namespace: 'kube-system', name: 'coredns' };
   const dnsIsAdopted = async () => {
     const { status } = await client.get(configMapSets, dns);
@@ -64,8 +67,16 @@ test('after a power cut the whole cluster comes back by itself, with its DNS ado
     expect(items.map((pod) => isReady(pod) && copiesOf(pod).length)).toEqual([1, 1]);
     expect(isConditionTrue(status, 'Ready')).toBe(true);
   };
-  const template = { metadata: { annotations: { [AUTO_ANNOTATION]: 'rollout' } } };
-  await client.patch(resources.deployments, dns, { spec: { template } });
+  const adoptDns = (value) =>
+    client.patch(resources.deployments, dns, {
+      spec: { template: { metadata: { annotations: { [AUTO_ANNOTATION]: value } } } },
+    });
+  const powerOn = async () => {
+    await startControlPlane();
+    await Promise.all(clusterNodes().map(({ name }) => startNode(name)));
+  };
+  onTestFinished(() => powerOn().then(() => adoptDns(null)));
+  await adoptDns('rollout');
   const versions = (version) => [
     versionedSet(version, {}, 'own'),
     config('rolled', version),
@@ -99,8 +110,7 @@ test('after a power cut the whole cluster comes back by itself, with its DNS ado
   ];
   for (const { metadata } of gone) await client.delete(resources.pods, metadata, { gracePeriodSeconds: 0 });
   await Promise.all(['kube-apiserver', 'etcd'].map(killComponent));
-  await startControlPlane();
-  await Promise.all(clusterNodes().map(({ name }) => bringBack(client, name)));
+  await powerOn();
 
   await Promise.all([allServe('v2'), eventually(dnsIsAdopted, LONG), eventually(webhookAnswers, LONG)]);
   await eventually(async () => {

@@ -68,7 +68,7 @@ test('a node that is lost in a rollout blocks nothing, and its pods converge whe
   client,
   onTestFinished,
 }) => {
-  const busy = nodesOf(await controllerPods(client));
+  const busy = nodesOf((await controllerPods(client)).filter(isReady));
   const lost = clusterNodes().find(({ name }) => !busy.includes(name)).name;
   const spread = { topologySpreadConstraints: [spreadOverNodes('rolled')] };
   const config = {

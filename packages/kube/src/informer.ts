@@ -147,6 +147,7 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
         if (signal.aborted) return;
         const expired = isApiError(error) && (error.code === 410 || error.hasCause('ResourceVersionTooLarge'));
         mustList ||= expired;
+        if (!expired) this.#retriedAt = performance.now();
         if (isApiError(error)) waitMs = (error.retryAfterSeconds ?? 0) * 1000;
         const fields = { resource: this.#resource.plural, error: String(error) };
         this.#options.log?.[expired ? 'debug' : 'warn'](fields, 'The watch was interrupted and will resume');

@@ -6,9 +6,12 @@ import type { Breach, History } from './history.ts';
 
 export function* wholeFiles(history: History): Generator<Breach> {
   const versions = new Set(history.trace.edits.map(({ content }) => versionIn(content)));
-  for (const { name, stints } of history.managed) {
+  const revisions = new Set(Object.values(history.trace.revisions));
+  for (const { name, app, bypassed, stints } of history.managed) {
     for (const { from, content } of stints) {
-      if (!versions.has(versionIn(content))) yield { at: from, message: `the app of ${name} loaded "${content}"` };
+      // Volumes change one after the other, so an app that watches two may see a mixture of revisions.
+      const isWhole = app.watches || bypassed ? versions.has(versionIn(content)) : revisions.has(content);
+      if (!isWhole) yield { at: from, message: `the app of ${name} loaded "${content}"` };
     }
   }
   for (const { at, name, found, expected } of comparisons(history)) {

@@ -40,6 +40,8 @@ export function* noCollateral(history: History): Generator<Breach> {
         yield { at, message: `${pod.name} failed a request with no update, bad config or lost node to explain it` };
     }
     yield* needlessLoads(pod);
+    if (wasReplacedNeedlessly(pod, history))
+      yield { at: pod.life.to, message: `${pod.name} was replaced with no cause` };
   }
 }
 
@@ -54,4 +56,19 @@ function* needlessLoads(pod: PodHistory): Generator<Breach> {
     if (revisions.size === 1 && !pod.isFaulted({ from: before.at, to: at }, /^(agent|node)/))
       yield { at, message: `${pod.name} loaded ${content} again, with no cause` };
   }
+}
+
+/** It came after the last edit, ran that, which had become current, and nothing was wrong with it or its fellows. */
+function wasReplacedNeedlessly(pod: PodHistory, history: History): boolean {
+  const { life, app } = pod;
+  const { edits, sets } = history.trace;
+  const edit = edits.findLast((each) => each.app === app.name && each.at <= life.to);
+  const set = sets.findLast((each) => each.app === app.name && each.at < life.to - LAG_MS);
+  if (life.to === Infinity || !edit || edit.at > life.from || pod.isFaulted(instant(life.to))) return false;
+  if (pod.hadAt(life.to) !== edit.content || history.contentOf(set?.currentRevision) !== edit.content) return false;
+  const mendsOthers = history.podsOf(app.name).some((other) => other.bypassed && other.life.to > life.from);
+  return (
+    !mendsOthers &&
+    !history.isDisturbed(life.to, (each) => each.kind === 'scaling' && each.app === app.name, MAX_OUTAGE_MS)
+  );
 }

@@ -1,18 +1,21 @@
 // Promise 7.
 import { isGood, SOAK_MS, versionIn } from '../app.ts';
-import type { Content } from '../trace.ts';
-import { type Breach, covers, type History, type PodHistory } from './history.ts';
+import type { Content, Disturbance } from '../trace.ts';
+import { type Breach, covers, type History, LAG_MS, type PodHistory } from './history.ts';
 
 /** An app that watches its files loads them a little after its soak has begun. */
 const SLACK_MS = 1000;
 /** A pod that has been down for this long may follow a canary that was down too. */
 const DOWN_MS = 30_000;
+/** About twice what the probes, the verdict and the way back take together. */
+const ROLLBACK_MS = 25_000;
 
 export function* nothingUnprovenSpreads(history: History): Generator<Breach> {
   const { edits, sets, revisions } = history.trace;
   const isRevision = new Set(Object.values(revisions));
   for (const [app, all] of Map.groupBy(history.managed, (pod) => pod.app.name)) {
     yield* bypasses(all, history);
+    for (const pod of all) yield* keptBad(pod, history);
     const pods = all.filter((pod) => !pod.bypassed);
     const hadNoChoice = new Set(pods.filter((pod) => lackedFallback(pod, history)));
     const first = edits.find((edit) => edit.app === app)?.content;
@@ -62,17 +65,40 @@ function wasDown(pod: PodHistory, at: number): boolean {
   );
 }
 
+/** A pod that served gets its old version back, unless a fault or the next edit comes first. */
+function* keptBad(pod: PodHistory, history: History): Generator<Breach> {
+  const { edits, endedAt } = history.trace;
+  for (const [index, { from, content }] of pod.stints.entries()) {
+    if (pod.bypassed || isGood(content) || !isGood(pod.stints[index - 1]?.content ?? '')) continue;
+    const due = from + ROLLBACK_MS;
+    const latest = edits.findLast(({ app, at }) => app === pod.app.name && at < due);
+    const isCalm =
+      !pod.isFaulted({ from, to: due }) && !history.isDisturbed(due, mayStopController, ROLLBACK_MS + LAG_MS);
+    if (isCalm && latest?.content === content && due < Math.min(pod.life.to, endedAt) && pod.hadAt(due) === content)
+      yield { at: due, message: `${content} was not taken back from ${pod.name}` };
+  }
+}
+
+function mayStopController({ kind }: Disturbance): boolean {
+  return /^(webhook|api|node|kubelet|drain)/.test(kind);
+}
+
 /** It was created while the copy of the current revision was gone, so there was only the update to start it on. */
 function lackedFallback({ app, life }: PodHistory, history: History): boolean {
   const set = history.trace.sets.findLast((state) => state.app === app.name && state.at <= life.from);
+  const wasLeaderless = (at: number): boolean => history.isDisturbed(at + LAG_MS, mayStopController, 2 * LAG_MS);
   const current = versionIn(history.contentOf(set?.currentRevision) ?? '');
-  return history.isDisturbed(life.from, (each) => each.kind === 'copy' && each.version === current, 0);
+  return history.isDisturbed(
+    life.from,
+    (each) => each.kind === 'copy' && each.version === current && wasLeaderless(each.from),
+    0,
+  );
 }
 
 /** The one exception to the promise holds only while the API server may have found no replica. */
 function* bypasses(pods: readonly PodHistory[], history: History): Generator<Breach> {
   for (const { name, bypassed, life } of pods) {
-    const isExcused = history.isDisturbed(life.from, ({ kind }) => /^(webhook|api|node|kubelet)/.test(kind));
+    const isExcused = history.isDisturbed(life.from, (each) => each.kind !== 'drain' && mayStopController(each));
     if (bypassed && !isExcused)
       yield { at: life.from, message: `${name} started on the originals, with the webhook up` };
   }

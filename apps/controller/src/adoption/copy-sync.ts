@@ -11,13 +11,14 @@ import {
 } from '@configmapset/core/adoption';
 import { revisionsInReach } from '@configmapset/core/revisions';
 import {
+  hasFinished,
   revisionLost,
   type Cause,
   type ManagedPod,
   type ObservedWorkload,
   type Revision,
 } from '@configmapset/core/rollout';
-import { splitId } from '@configmapset/core/workloads';
+import { sourceId, splitId } from '@configmapset/core/workloads';
 import { keyOf } from '@configmapset/kube';
 import type { LeaderContext } from '../context.ts';
 import { ContentTracker } from '../sets/content-tracker.ts';
@@ -160,12 +161,14 @@ export class CopySync implements RevisionSource {
     const history = copiesByRevision(this.#history.list(set));
     const copiesOf = (ids: (string | undefined)[]): Copy[] =>
       [...new Set(ids)].flatMap((id) => history.get(id ?? '') ?? []);
-    const ofPods = pods.map((pod) => pod.delivery?.revision ?? revisionByCopies(pod, history));
-    await this.#restore(copiesOf([...revisionsInReach(set, Date.now()), ...ofPods]));
+    // The sweeper keeps just these, and would delete any other again.
+    const named = new Set(pods.flatMap(({ object, copies }) => (hasFinished(object) ? [] : copies)));
+    const ofPods = copiesOf([...history.keys()]).filter(({ kind, copy = '' }) => named.has(sourceId(kind, copy)));
+    await this.#restore([...copiesOf(revisionsInReach(set, Date.now())), ...ofPods]);
 
     // Without these a pod could not start, and new ones would get a revision that nothing has proven.
     const { currentRevision, updateRevision, baking } = set.status ?? {};
-    const needed = copiesOf([currentRevision, updateRevision, baking?.previousRevision, ...ofPods]);
+    const needed = [...copiesOf([currentRevision, updateRevision, baking?.previousRevision]), ...ofPods];
     const hasOriginal = (copy: Copy): boolean => content?.copies.some((each) => each.copy === copy.copy) === true;
     await this.#store.keepSpares(needed.filter((copy) => !hasOriginal(copy)));
   }

@@ -9,11 +9,10 @@ vi.mock(import('@configmapset/kube'), async (original) => ({
 }));
 
 const pod = { metadata: { namespace: 'shop', name: 'web-0' }, spec: { nodeName: 'n1', containers: [{ name: 'app' }] } };
-const lease = (second) =>
-  Response.json({ spec: { leaseDurationSeconds: 40, renewTime: new Date(second * 1000).toISOString() } });
+const lease = (time) => Response.json({ spec: { leaseDurationSeconds: 40, renewTime: new Date(time).toISOString() } });
 const SETTLING = 6000 + 11_000;
 
-// Each list is played in order, and its last entry repeats.
+// Heartbeats are in seconds from now. Each list is played in order, and its last entry repeats.
 test.each([
   ['whose kubelet answers', { logs: [200] }, []],
   ['that keeps no Lease', { heartbeats: [], logs: [403] }, []],
@@ -23,20 +22,22 @@ test.each([
   ['whose kubelet answers only later', { logs: [403, 200] }, [SETTLING]],
   ['whose new kubelet has yet to take up its pods', { logs: [404, 200] }, [SETTLING]],
   ['whose API server has just come back', { logs: [200], steadyMs: 3000 }, [8000]],
-])('a node %s is believed after these waits', async (_, { heartbeats = [0], logs, steadyMs = Infinity }, expected) => {
+  ['whose kubelet never knows the pod', { logs: [404] }, [SETTLING]],
+  ['that answers, but whose heartbeat is overdue', { heartbeats: [-30, 0], logs: [200] }, [SETTLING]],
+  ['whose clock is behind', { heartbeats: [-100, -90], logs: [200] }, []],
+  ['whose Lease we may not read', { heartbeats: [], noLease: 403, logs: [403] }, []],
+])('a node %s is believed after these waits', async (_, story, expected) => {
+  const { heartbeats = [0], noLease = 404, logs, steadyMs = Infinity } = story;
+  const now = Date.now();
   const next = (list) => (list.length > 1 ? list.shift() : list[0]);
   const { client } = await mockApi(({ path }) => {
     if (path.endsWith('/kube-node-lease/leases/n1'))
-      return heartbeats.length ? lease(next(heartbeats)) : failure(404, 'NotFound');
+      return heartbeats.length > 0 ? lease(now + next(heartbeats) * 1000) : failure(noLease, 'Refused');
     const code = next(logs);
     return code === 200 ? new Response('') : failure(code, 'Refused');
   });
   waits.length = 0;
-  const pods = {
-    get steadyMs() {
-      return waits.reduce((sum, ms) => sum + ms, steadyMs);
-    },
-  };
+  const pods = { steadyMs };
   const report = vi.fn();
 
   await askNode(

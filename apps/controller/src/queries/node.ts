@@ -4,6 +4,8 @@ import type { Poll, QueryOf } from './poll.ts';
 
 const KUBELET_TIMEOUT_MS = 3000;
 const POLL_MS = 500;
+const EARLY_BEATS = 0.95;
+const LATE_BEATS = 1.5;
 /** kubelet tries again every ten seconds to store a status that it could not. */
 const RESEND_MS = 11_000;
 
@@ -16,33 +18,47 @@ export async function askNode(
   { report, signal }: Poll,
   { client, caches }: Context,
 ): Promise<void> {
-  while (!signal.aborted) {
-    if (!(await hasBeenInTouch(pod, client, signal))) await pause(failureWindowMs + RESEND_MS, signal);
-    // If we could not reach the API server, then neither could kubelet.
-    else if (caches.pods.steadyMs < RESEND_MS) await pause(RESEND_MS - caches.pods.steadyMs, signal);
-    else return report({ kind: 'agreed' });
+  if ((await awaitSignOfLife(pod, client, signal)) === 'has been away') {
+    await pause(failureWindowMs + RESEND_MS, signal);
+    // Any sign will do now, or a node that always looks as if it had been away would hold the rollout for good.
+    await awaitSignOfLife(pod, client, signal);
+  }
+  // If we could not reach the API server, then neither could kubelet.
+  const { steadyMs } = caches.pods;
+  if (steadyMs < RESEND_MS) await pause(RESEND_MS - steadyMs, signal);
+  report({ kind: 'agreed' });
+}
+
+async function awaitSignOfLife(pod: Pod, client: KubeClient, signal: AbortSignal): Promise<'steady' | 'has been away'> {
+  const { renewTime: last, leaseDurationSeconds = 40 } = (await readLease(pod, client, signal)) ?? {};
+  // A virtual node may keep no Lease, and then has no heartbeat to wait for.
+  if (!last) return 'steady';
+  // kubelet beats four times in the Lease's duration. It is late after an outage, and early after a restart.
+  const beatsUntil = (time: number): number => (time - Date.parse(last)) / ((leaseDurationSeconds * 1000) / 4);
+  // Or its clock is behind ours. The next heartbeat tells which.
+  const seemsLate = beatsUntil(Date.now()) > LATE_BEATS;
+
+  for (let isFirst = true; ; isFirst = false) {
+    signal.throwIfAborted();
+    const answer = seemsLate ? 'none' : await askKubelet(pod, client, signal);
+    if (answer !== 'none') return answer === 'knows the pod' && isFirst ? 'steady' : 'has been away';
+    // In some clusters the API server never reaches a kubelet.
+    const beats = beatsUntil(Date.parse((await readLease(pod, client, signal))?.renewTime ?? last));
+    if (beats !== 0) return beats > EARLY_BEATS && beats < LATE_BEATS ? 'steady' : 'has been away';
+    await pause(POLL_MS, signal);
   }
 }
 
-/** Waits for a sign of life. False where the node has been away before it. */
-async function hasBeenInTouch(pod: Pod, client: KubeClient, signal: AbortSignal): Promise<boolean> {
-  const ref = { namespace: 'kube-node-lease', name: pod.spec?.nodeName ?? '' };
-  const readLease = async (): Promise<Lease['spec']> => (await client.get(resources.leases, ref, { signal }))?.spec;
-  const { renewTime: last, leaseDurationSeconds = 40 } = (await readLease()) ?? {};
-  // A virtual node may keep no Lease, and then has no heartbeat to wait for.
-  if (!last) return true;
-
-  for (let isFirst = true; !signal.aborted; isFirst = false) {
-    const answer = await askKubelet(pod, client, signal);
-    if (answer !== 'none') return answer === 'knows the pod' && isFirst;
-    // In some clusters the API server never reaches a kubelet. The next heartbeat decides, by the node's own clock.
-    const next = (await readLease())?.renewTime ?? last;
-    // kubelet beats four times in the Lease's duration. It is late after an outage, and early after a restart.
-    const beats = (Date.parse(next) - Date.parse(last)) / ((leaseDurationSeconds * 1000) / 4);
-    if (beats !== 0) return beats > 0.95 && beats < 1.5;
-    await pause(POLL_MS, signal);
+/** Nothing where a role that somebody has written by hand, for an earlier release, does not allow it. */
+async function readLease({ spec }: Pod, client: KubeClient, signal: AbortSignal): Promise<Lease['spec']> {
+  try {
+    return (
+      await client.get(resources.leases, { namespace: 'kube-node-lease', name: spec?.nodeName ?? '' }, { signal })
+    )?.spec;
+  } catch (error) {
+    if (isApiError(error, 403)) return undefined;
+    throw error;
   }
-  return false;
 }
 
 /** A request for no lines of a log is the quickest way to hear from kubelet. */

@@ -12,7 +12,7 @@ import {
 } from '@configmapset/core/adoption';
 import { managedPodOf, planRollout, trimPod, type RolloutPlan } from '@configmapset/core/rollout';
 import { findUses, splitId, templateOf } from '@configmapset/core/workloads';
-import type { Pod, PodTemplate } from '@configmapset/kube';
+import type { Node, Pod, PodTemplate } from '@configmapset/kube';
 import { isReady, iso, LOST_NODE, runPod, type AppPod } from './app.ts';
 import { ModelWorkload, type WorkloadShape } from './workload.ts';
 
@@ -35,6 +35,7 @@ export class AdoptedWorld {
   outage?: 'NoLeader' | 'NoReplica' | 'NoWebhook';
   /** So many more pods bypass admission, though the webhook seems to answer. */
   bypasses = 0;
+  nodeLostAt = 0;
   writes = 0;
   fewestReady = Infinity;
   #requeueAt?: number;
@@ -105,6 +106,14 @@ export class AdoptedWorld {
     this.run(400);
     this.started.clear();
     return Object.assign(this, { writes: 0, fewestReady: Infinity });
+  }
+
+  #node(name: string): Node {
+    const lost = { status: 'Unknown', lastTransitionTime: iso(this.nodeLostAt) };
+    return {
+      metadata: { name },
+      status: { conditions: [{ type: 'Ready', ...(name === LOST_NODE ? lost : { status: 'True' }) }] },
+    };
   }
 
   #lacksCopy({ metadata }: Pod): boolean {
@@ -187,10 +196,7 @@ export class AdoptedWorld {
         adoption,
         pods: this.workload.pods.map(({ object }) => managedPodOf(trimPod(object), 'web', KEY)),
         live: true,
-        node: (name) => ({
-          metadata: { name },
-          status: { conditions: [{ type: 'Ready', status: name === LOST_NODE ? 'Unknown' : 'True' }] },
-        }),
+        node: (name) => this.#node(name),
         disruptionBudgets: [],
         canRecreateContainers: false,
         refusals: new Map(),

@@ -3,16 +3,12 @@ import { playHistory } from './history.ts';
 
 const SEEDS_PER_TEST = 100;
 
-test.each([1, 101, 201, 301])(
-  'the promises hold in a hundred histories from seed %i',
-  { timeout: 60_000 },
-  async (first) => {
-    for (let seed = first; seed < first + SEEDS_PER_TEST; seed++)
-      await expect(playHistory(seed), `npm run simulate -- --replay ${seed}`).resolves.toBeUndefined();
-  },
-);
+test.each([1, 101, 201, 301])('the promises hold in a hundred histories from seed %i', async (first) => {
+  for (let seed = first; seed < first + SEEDS_PER_TEST; seed++)
+    await expect(playHistory(seed), `npm run simulate -- --replay ${seed}`).resolves.toBeUndefined();
+});
 
-test('a seed always plays the same history, and another seed another', { timeout: 60_000 }, async () => {
+test('a seed always plays the same history, and another seed another', async () => {
   const traceOf = async (seed) => {
     const lines = [];
     await playHistory(seed, (line) => lines.push(line)).catch((error) => lines.push(error.message));

@@ -225,10 +225,11 @@ test('after any history, a good release reaches every pod, and then nothing is w
 
 describe('a node that is lost in a rollout', () => {
   /** The node goes with the newest pod on the update, once that many have started. */
-  function loseOne(shape, started, checksum = false) {
+  function loseOne(shape, started, checksum = false, noticedAfterMs = 1000) {
     const world = settled(shape).upgrade({ conf: 'f2', checksum });
     for (let second = 0; second < 100 && startedOn(world, 'f2').length < started; second++) world.run(1);
     loseNode(startedOn(world, 'f2').at(-1), world.now);
+    world.nodeLostAt = world.now + noticedAfterMs;
     return world.run(200);
   }
 
@@ -240,6 +241,11 @@ describe('a node that is lost in a rollout', () => {
     const world = loseOne({ kind: 'Deployment', replicas: 3 }, started, checksum);
     expect(world.serving).toEqual(all(world, 'i1 f2 s1'));
     expect(world.verdict).toMatch(/^Complete/);
+  });
+
+  test('keeps a pod that was put there afterwards, since its replacement would be too', () => {
+    const world = loseOne({ kind: 'Deployment', replicas: 3 }, 1, false, -60_000);
+    expect(world.workload.pods.filter(({ isLost }) => isLost)).toHaveLength(1);
   });
 
   test.each(['StatefulSet', 'DaemonSet'])('is named where a %s waits for it', (kind) => {

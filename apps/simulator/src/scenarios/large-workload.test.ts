@@ -1,11 +1,15 @@
 import { expect, test } from 'vitest';
 import { configOf, HOOK, RESTART, Scenario, V2 } from './scenario.ts';
 
-test.each([RESTART, HOOK])(
-  'with $type, a good config reaches 500 pods, though 2% flap or crash all along and one more is OOM-killed halfway',
-  { timeout: 180_000 },
-  async (effectPolicy) => {
-    const scenario = await Scenario.start({ replicas: { a: 500 }, effectPolicy });
+// The cost grows with the square of the size, and a restart has four times the steps.
+test.each([
+  { effectPolicy: RESTART, size: 250 },
+  { effectPolicy: HOOK, size: 500 },
+])(
+  'with $effectPolicy.type, a good config reaches $size pods, though 2% flap or crash all along and one more is OOM-killed halfway',
+  { timeout: 600_000 },
+  async ({ effectPolicy, size }) => {
+    const scenario = await Scenario.start({ replicas: { a: size }, effectPolicy });
     const { cluster } = scenario;
     const unwell = scenario.pods.filter((_, index) => index % 50 === 0);
     for (const [index, pod] of unwell.entries()) {
@@ -17,7 +21,7 @@ test.each([RESTART, HOOK])(
 
     scenario.set.apply({ revision: V2 });
     await scenario.until(
-      () => isOver() || (scenario.status.updateRevision === V2 && scenario.status.updatedReplicas >= 250),
+      () => isOver() || (scenario.status.updateRevision === V2 && scenario.status.updatedReplicas >= size / 2),
       10_000,
     );
     const healthy = scenario.on(V2).filter((pod) => !unwell.includes(pod) && pod.serves(scenario.now));

@@ -88,10 +88,16 @@ export function isSteadilyReady(pod: ManagedPod & PodHealth, now: number): boole
 }
 
 /** When the pod's node last came back, if that was after the pod had started on it. */
-export function nodeReturnedAt({ object, createdAt }: ManagedPod, context: PlanContext): number {
-  const time = findCondition(context.node(object.spec?.nodeName ?? '')?.status, 'Ready')?.lastTransitionTime;
-  const returnedAt = time ? Date.parse(time) : 0;
+export function nodeReturnedAt(pod: ManagedPod, context: PlanContext): number {
+  const { object, createdAt } = pod;
+  const returnedAt = nodeChangedAt(pod, context);
   return returnedAt > (object.status?.startTime ? Date.parse(object.status.startTime) : createdAt) ? returnedAt : 0;
+}
+
+/** When the pod's node was last lost, or came back. 0 if that is not known. */
+export function nodeChangedAt({ object }: ManagedPod, context: PlanContext): number {
+  const time = findCondition(context.node(object.spec?.nodeName ?? '')?.status, 'Ready')?.lastTransitionTime;
+  return time ? Date.parse(time) : 0;
 }
 
 export function isNodeLost(name: string, context: PlanContext): boolean {

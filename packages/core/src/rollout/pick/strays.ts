@@ -2,11 +2,13 @@
 // admitted while no replica answered, or a revision has failed on it, or one of its copies is lost, or it blocks a
 // StatefulSet, which waits for every pod to be Ready before it replaces any.
 import { maxUnavailableOf } from '../../limits.ts';
+import { cannotStart } from '../../managed-pod/containers.ts';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
 import { listNames } from '../../pod.ts';
 import { asksForInjection, autoValueOf } from '../../workloads/template.ts';
 import { followsDownCanaryAt, type ClassifiedPod, type Pods } from '../classify/classify.ts';
 import { countOf, hasUpdate } from '../classify/groups.ts';
+import { nodeChangedAt } from '../classify/health.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Query, Wait } from '../context/observation.ts';
 import {
@@ -111,6 +113,8 @@ function failedCanaries(pods: readonly ClassifiedPod[], rollout: RolloutState, c
 function stranded(pods: readonly ClassifiedPod[], rollout: RolloutState, context: PlanContext): ClassifiedPod[] {
   return pods.filter((pod) => {
     if (rollout.failure || pod.unreachable !== 'NodeLost' || pod.side !== 'New') return false;
+    // One that was put on a node known to be lost tolerates that, and so would its replacement.
+    if (pod.createdAt >= nodeChangedAt(pod, context)) return false;
     const tracked = trackedWorkloadOf(pod, context);
     if (tracked?.workload.kind !== 'Deployment') return false;
     const release = activeRelease(tracked, context);
@@ -149,12 +153,11 @@ function misplaced(
   );
 }
 
-/** kubelet starts nothing in a pod whose spec names a copy that is gone for good, whatever its target says. */
-function lacksCopy({ delivery, target, object: { status } }: ManagedPod, { adoption }: PlanContext): boolean {
+/** kubelet cannot start a pod whose spec names a copy that is gone for good, whatever its target says. */
+function lacksCopy({ delivery, target, object }: ManagedPod, { adoption }: PlanContext): boolean {
   if (!adoption?.lost.has(delivery?.revision ?? target?.revision ?? '')) return false;
-  return ![...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].some(
-    ({ state }) => state?.running,
-  );
+  const { initContainerStatuses = [], containerStatuses = [] } = object.status ?? {};
+  return cannotStart(object) || ![...initContainerStatuses, ...containerStatuses].some(({ state }) => state?.running);
 }
 
 /** The pods of old templates that are down, and so keep a StatefulSet from going on. */
