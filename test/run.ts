@@ -45,9 +45,8 @@ type Tier = keyof typeof tiers;
 
 const vitest = [process.execPath, join(repositoryRoot, 'node_modules/vitest/vitest.mjs'), 'run'];
 
-const turbo = ['turbo', 'run', 'test', '--continue', '--concurrency=2', '--output-logs=new-only'];
-
 async function unit(args: string[]): Promise<Outcome> {
+  const turbo = ['turbo', 'run', 'test', '--continue', '--concurrency=2', '--output-logs=new-only'];
   if (args.length === 0) return runHere(turbo, repositoryRoot);
   // Every package gets the same filter, and most hold nothing that it matches. So each reports what it ran.
   const results = `node_modules/.cache/tests-${randomUUID()}.json`;
@@ -149,13 +148,7 @@ async function runTiers(only: Tier | undefined, args: string[], flags: Flags): P
     for (const kubernetes of flags.kubernetes === 'all' ? kubernetesVersions : [flags.kubernetes])
       await run(only, { kubernetes });
   } else {
-    // It fills the time in which the cluster is fetched and booted. The unit tier then finds its result in turbo's cache.
-    const simulator = runHere([...turbo, '--filter=@configmapset/simulator'], repositoryRoot);
-    const runOthers = async (): Promise<void> => {
-      await run('integration');
-      if ((await simulator) === 'FAILED') process.exitCode = 1;
-      await run('unit');
-    };
+    const runOthers = (): Promise<void> => run('integration').then(() => run('unit'));
     let others: Promise<void> | undefined;
     await run('e2e', { onQuiet: () => void (others = runOthers()) });
     await run('nodes');
