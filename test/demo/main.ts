@@ -1,7 +1,8 @@
 // `npm run demo`: on the user's cluster, or on a throwaway one, inside which it calls itself as it would on the user's.
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { findObstacle, isClusterUp, kubeconfigFile, registry, runInCluster, startCluster } from '../cluster/index.ts';
+import { findObstacle, kubeconfigFile, registry, runInCluster } from '../cluster/index.ts';
+import { provideCluster } from '../cluster/lifecycle.ts';
 import { exitWith, report } from '../cluster/progress.ts';
 import { visit } from './visit.ts';
 
@@ -17,7 +18,7 @@ const ON_YOUR_OWN = 'npm run demo -- --kubeconfig FILE --registry REGISTRY';
 async function onThrowawayCluster({ keep }: Flags): Promise<number> {
   const obstacle = await findObstacle();
   if (obstacle) throw new Error(`${obstacle}\nOr run the demo on a cluster of your own: ${ON_YOUR_OWN}`);
-  const cluster = (await isClusterUp()) ? undefined : await startCluster({ bare: true });
+  const cluster = await provideCluster({});
   // What is in a cluster that is about to end needs no tidying.
   const flags = [`--kubeconfig=${kubeconfigFile}`, `--registry=${registry}`, ...(keep || cluster ? ['--keep'] : [])];
   const exitCode = await runInCluster([process.execPath, import.meta.filename, ...flags]);
