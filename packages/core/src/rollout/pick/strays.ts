@@ -2,7 +2,6 @@
 // admitted while no replica answered, or a revision has failed on it, or one of its copies is lost, or it blocks a
 // StatefulSet, which waits for every pod to be Ready before it replaces any.
 import { maxUnavailableOf } from '../../limits.ts';
-import { cannotStart } from '../../managed-pod/containers.ts';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
 import { listNames } from '../../pod.ts';
 import { asksForInjection, autoValueOf } from '../../workloads/template.ts';
@@ -18,11 +17,10 @@ import {
   type TrackedWorkload,
   type TrackedWorkloads,
 } from '../context/releases.ts';
-import { iso, wholeSecond } from '../context/time.ts';
+import { iso } from '../context/time.ts';
 import { mayFollowCanary, newStamp, staysOnFailure } from '../progress/releases.ts';
 import { isCanaryDone, type RolloutState } from '../progress/state.ts';
-
-const REPEAT_MS = { first: 20_000, longest: 600_000 };
+import { hasComeBack, hasReplacement, lacksCopy, mayComeBack, withoutRepeats } from './stray-back-off.ts';
 
 export interface StrayPlan {
   evict: ManagedPod[];
@@ -153,13 +151,6 @@ function misplaced(
   );
 }
 
-/** kubelet cannot start a pod whose spec names a copy that is gone for good, whatever its target says. */
-function lacksCopy({ delivery, target, object }: ManagedPod, { adoption }: PlanContext): boolean {
-  if (!adoption?.lost.has(delivery?.revision ?? target?.revision ?? '')) return false;
-  const { initContainerStatuses = [], containerStatuses = [] } = object.status ?? {};
-  return cannotStart(object) || ![...initContainerStatuses, ...containerStatuses].some(({ state }) => state?.running);
-}
-
 /** The pods of old templates that are down, and so keep a StatefulSet from going on. */
 function blocking(
   pods: readonly ClassifiedPod[],
@@ -185,42 +176,6 @@ function blocking(
     .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
   if (mayFollowCanary(rollout, context)) return down;
   return own.some(({ side }) => side === 'New') ? [] : down.slice(0, 1);
-}
-
-/** Its replacement is no better if the API server cannot reach the webhook, or if it gets an old template or lost copies. */
-function mayComeBack(pod: ManagedPod, { workload }: TrackedWorkload, context: PlanContext): boolean {
-  if (lacksCopy(pod, context)) return true;
-  if (!pod.target) return pod.copies.length === 0;
-  return pod.target.revision === context.current.id && !hasPresentTemplate(pod, workload);
-}
-
-function hasComeBack(pod: ManagedPod, tracked: TrackedWorkload, context: PlanContext): boolean {
-  return isNewerThanReplacement(pod, tracked) && mayComeBack(pod, tracked, context);
-}
-
-function hasReplacement(pods: readonly ManagedPod[], tracked: TrackedWorkload, context: PlanContext): boolean {
-  return pods.some((pod) => isNewerThanReplacement(pod, tracked) && trackedWorkloadOf(pod, context) === tracked);
-}
-
-function isNewerThanReplacement({ createdAt }: ManagedPod, { status }: TrackedWorkload): boolean {
-  return status.replacedAt !== undefined && createdAt >= wholeSecond(Date.parse(status.replacedAt));
-}
-
-/** One that comes back may just have met a second outage, so the wait starts short, and doubles with each repeat. */
-function withoutRepeats(
-  found: readonly ManagedPod[],
-  tracked: TrackedWorkload,
-  context: PlanContext,
-): { strays: ManagedPod[]; waits: Wait[] } {
-  const replacedAt = Date.parse(tracked.status.replacedAt ?? iso(0));
-  const until = replacedAt + Math.min(REPEAT_MS.first * 2 ** (tracked.status.repeats ?? 0), REPEAT_MS.longest);
-  const repeats = found.filter((pod) => context.now < until && hasComeBack(pod, tracked, context));
-  const strays = found.filter((pod) => !repeats.includes(pod));
-  if (repeats.length === 0) return { strays, waits: [] };
-  const message =
-    `${listNames(repeats.map(({ name }) => name))} came back without the right revision, and will be replaced ` +
-    `again at ${iso(until)}. Check that the API server can reach the webhook`;
-  return { strays, waits: [{ reason: 'AwaitingWorkload', message, until, stalled: true }] };
 }
 
 /** Pods that are down are evicted at once. Those that serve go within the budget, or by a rollout of the workload. */
