@@ -50,6 +50,9 @@ agent:
     limits: {cpu: 500m, memory: 80Mi}
   # In a pod that may itself run as root, to own private files or to signal the app.
   allowRoot: true
+  # Whether every pod gets its first files from an init container, which starts it later. Unset: only if the image is
+  # pinned apart from the controller's, since an older agent needs that.
+  # initContainer: false
   # The default for sidecar type `custom`: a ConfigMap in the release's namespace.
   configMapName: ''
   # The default for sidecar type `sidecarset`: {name, containerName}.

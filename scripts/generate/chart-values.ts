@@ -65,6 +65,9 @@ const agent = z.strictObject({
   imagePullSecrets: pullSecrets('Added to each pod that gets this image, so the Secrets must exist in its namespace.'),
   resources: resources('Requests and limits, where a set gives none.'),
   allowRoot: flag('In a pod that may itself run as root, to own private files or to signal the app.').optional(),
+  initContainer: flag(
+    "Whether every pod gets its first files from an init container, which starts it later. Unset: only if the image is pinned apart from the controller's, since an older agent needs that.",
+  ).optional(),
   configMapName: text("The default for sidecar type custom: a ConfigMap in the release's namespace."),
   sidecarSetRef: reference('The default for sidecar type sidecarset: {name, containerName}.', [
     'name',

@@ -2,13 +2,13 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { KubeClient } from '@configmapset/kube';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { deploy, isInsideCluster, kubeconfigFile } from '../cluster/index.ts';
 import { insideCluster } from '../cluster/inside.ts';
 import { buildLastRelease } from '../cluster/last-release.ts';
 import { cacheDir } from '../cluster/layout.ts';
 import { exitWith, report } from '../cluster/progress.ts';
-import { kubernetesOption, type KubernetesVersion } from '../cluster/shape.ts';
+import { between, kubernetesOption, type KubernetesVersion } from '../cluster/shape.ts';
 import { diagnose } from '../support/diagnosis.ts';
 import { TestNamespace } from '../support/namespace.ts';
 import { findLeader, timeHandOver } from './faults/controller.ts';
@@ -93,13 +93,6 @@ async function main(flags: Flags): Promise<void> {
   }
   if (!isInsideCluster()) await buildLastRelease();
   await insideCluster(() => run(flags), { nodes: 3, kubernetes: flags.kubernetes });
-}
-
-function between(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  };
 }
 
 await new Command('npm run chaos --')

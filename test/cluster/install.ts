@@ -6,6 +6,8 @@ import { exitWith, step } from './progress.ts';
 
 /** Every optional feature is on, and gates and Prometheus are servers that a test runs on the node. */
 const settings = [
+  // Each image has a tag of its own here, so the chart cannot tell that they belong together.
+  'agent.initContainer=false',
   'secrets.enabled=true',
   'triggers.secrets=true',
   'presets.edge-proxy.programs[0]=nginx',

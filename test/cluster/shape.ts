@@ -40,8 +40,15 @@ export function kubernetesOption(): Option {
 }
 
 export function nodesOption(): Option {
-  return new Option('--nodes <count>', 'with more than one, each can be lost, and there is DNS').argParser((text) => {
-    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_NODES) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_NODES}.`);
-  });
+  return new Option('--nodes <count>', 'with more than one, each can be lost, and there is DNS').argParser(
+    between(1, MAX_NODES),
+  );
+}
+
+/** Parses an option that is a whole number. */
+export function between(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
 }

@@ -51,6 +51,28 @@ describe.concurrent('injection', () => {
     await expect(exec(pod, ['touch', '/conf/new'])).rejects.toThrow('Read-only file system');
   });
 
+  test('keeps the app from starting while its one agent lacks the files, and starts it when they come', async ({
+    ns,
+  }) => {
+    const set = (paused) => hotSet('app', { data: { 'app.conf': '1' }, updateStrategy: { paused } });
+    const gated = busyboxPod('app', { spec: { schedulingGates: [{ name: 'example.com/test' }] } });
+    const [, { metadata }] = await ns.applyAll(set(true), gated);
+    const { target } = podKeys('app');
+    const unknown = JSON.stringify({ ...JSON.parse(metadata.annotations[target]), revision: '0'.repeat(16) });
+    const patch = { metadata: { annotations: { [target]: unknown } }, spec: { schedulingGates: null } };
+    await ns.patch(resources.pods, 'app', patch);
+
+    const stuck = await eventually(async () => {
+      const { status } = await ns.get(resources.pods, 'app');
+      expect(status.initContainerStatuses).toMatchObject([{ name: 'cms-app', lastState: { terminated: {} } }]);
+      return status;
+    });
+    expect(stuck.containerStatuses[0].state).toEqual({ waiting: { reason: 'PodInitializing' } });
+
+    await ns.apply(set(false));
+    expect(await readFile(await ns.readyPod('app'), '/conf/app.conf')).toBe('1');
+  });
+
   test('lets two sets serve one restricted pod under a quota, and gives their agents no token', async ({ ns }) => {
     await ns.kubectl(['label', 'namespace', ns.name, 'pod-security.kubernetes.io/enforce=restricted']);
     await ns.kubectl(['create', 'quota', 'all', '--hard=cpu=1,memory=1Gi,limits.cpu=2,limits.memory=1Gi']);

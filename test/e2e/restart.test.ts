@@ -1,3 +1,4 @@
+import { podKeys } from '@configmapset/api';
 import { resources } from '@configmapset/kube';
 import { describe, expect } from 'vitest';
 import { baseImages } from '../cluster/index.ts';
@@ -26,6 +27,26 @@ const identity = (pod) => [pod.metadata.uid, pod.spec.nodeName, pod.status.podIP
 const journal = async (pod) => (await readFile(pod, '/journal/log')).trim().split('\n');
 
 describe.concurrent('ReStart', () => {
+  test("drains a pod only for a Service, and leaves the wait to the app's own preStop sleep", async ({ ns }) => {
+    const set = (version) => versionedSet(version, { effectPolicy: { type: 'ReStart' } });
+    const container = { lifecycle: { preStop: { exec: { command: ['sh', '-c', 'sleep 5; true'] } } } };
+    await ns.applyAll(set('v0'), deployment('app', startOnlyApp({ replicas: 2, container })));
+    await ns.readySet('app', 2);
+    const stepsOf = async (version) => {
+      const watcher = await ns.watchPods();
+      await ns.apply(set(version));
+      await ns.readySet('app', 2);
+      expect(await servedVersions(ns)).toEqual([version, version]);
+      const has = (step) => (pod) => pod.metadata.annotations[podKeys('app').record].includes(`"step":"${step}"`);
+      return ['Draining', 'Drained'].filter((step) => watcher.peak(has(step)) > 0);
+    };
+    expect(await stepsOf('v1')).toEqual([]);
+
+    const traffic = await ns.steadyRequests(await ns.apply(service('app')), { intervalMs: 50 });
+    expect(await stepsOf('v2')).toEqual(['Draining']);
+    expect((await traffic.stop()).failures).toEqual([]);
+  });
+
   test(
     'restarts only the named container, five times in a row, and no request fails',
     { timeout: 300_000 },

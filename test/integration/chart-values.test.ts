@@ -197,7 +197,8 @@ test('bad values are refused, each by its path', async () => {
     '/controller/image/tag': 1.1,
     '/controller/podAnnotations/inject': false,
     '/agent/image/digest': 'abc',
-    '/agent/imagePullSecrets': ['a-bare-name'],
+    '/agent/initContainer: true,
+imagePullSecrets': ['a-bare-name'],
     '/agent/resources/limits/memory': '64MB',
     '/agent/sidecarSetRef': { name: 'no-container' },
     '/rollout/allowedWebhookHosts': ['https://gate.example.com'],
@@ -222,4 +223,15 @@ test('bad values are refused, each by its path', async () => {
   for (const fault of [...Object.keys(bad), 'replicaCount', 'agregate']) expect(stderr).toContain(fault);
   await expect(renderChart({ controller: { metricsPort: 9443 } })).rejects.toThrow('must differ');
   await expect(renderChart({ triggers: { reloaderIgnoredNamespaces: ['a'] } })).rejects.toThrow('does nothing');
+});
+
+test.each([
+  [{}, false],
+  [{ agent: { image: { tag: '9' } }, controller: { image: { tag: '9' } } }, false],
+  [{ agent: { image: { tag: '0.0.9' } } }, true],
+  [{ agent: { image: { digest: DIGEST } } }, true],
+  [{ agent: { image: { digest: DIGEST }, initContainer: false } }, false],
+  [{ agent: { initContainer: true } }, true],
+])('with the values %j, whether every pod gets an init container is %s', async (values, expected) => {
+  expect(settingsOf(await renderChart(values)).agent.initContainer).toBe(expected);
 });

@@ -4,7 +4,7 @@ import { resources } from '@configmapset/kube';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { eventually, release } from '../cluster/index.ts';
 import { SimulatedNodes, startSimulatedCluster } from '../simulated/index.ts';
-import { configMap } from '../support/manifests.ts';
+import { busyboxPod, configMap, disruptionBudget } from '../support/manifests.ts';
 import { conditionOf, configMapSet } from '../support/sets.ts';
 
 let cluster, controller;
@@ -43,6 +43,22 @@ test('a hot update is two writes to each pod', async () => {
   const nudges = (await controller.metric('configmapset_nudges_total')) - nudgesBefore;
   expect((await podPatches()) - before - nudges).toBe(20);
   expect(reloads()).toEqual(nodes.agents.map(() => 1));
+});
+
+test('pods are cached only once a set selects them, or a disruption budget beside a set', async () => {
+  const ns = await cluster.namespace('controller');
+  const cached = () => controller.metric('configmapset_cache_objects', { cache: 'pods' });
+  const before = await cached();
+  const plain = (name, app) => busyboxPod(name, { optIn: false, labels: { app } });
+  await ns.applyAll(plain('web', 'web'), plain('db', 'db'), plain('queue', 'queue'), plain('other', 'other'));
+  await ns.apply(disruptionBudget('db', 1));
+
+  await ns.apply(web('v1'));
+  await ns.setWhere('web', ({ status }) => status.uninjectedReplicas === 1);
+  await eventually(async () => expect((await cached()) - before).toBe(2));
+
+  await ns.apply(disruptionBudget('queue', 1));
+  await eventually(async () => expect((await cached()) - before).toBe(3));
 });
 
 const podPatches = () =>

@@ -34,6 +34,12 @@ export class Agent {
     return unreadyReason(this.#statusInput());
   }
 
+  /** False for as long as kubelet keeps the app from starting, because it has no files yet. */
+  get appMayRun(): boolean {
+    const { mode } = this.#settings;
+    return mode === 'sidecar' || (mode === 'single' && this.#share.state.good !== undefined);
+  }
+
   /** Calls back at each change of status, until the returned function is called. */
   subscribe(subscriber: (status: AgentStatus) => void): () => void {
     this.#subscribers.add(subscriber);
@@ -62,7 +68,7 @@ export class Agent {
       target: { ...target, effect: actualEffect(target) },
       share: this.#share,
       supply: supplyOf(this.#settings),
-      appMayRun: this.#settings.mode === 'sidecar',
+      appMayRun: this.appMayRun,
       cancel: this.#running.signal,
       counters: this.counters,
       report: (progress) => {

@@ -22,15 +22,24 @@ export function handOverToShell(): void {
 /** Most agents never inherit an orphan, so they are spared the second start until it is needed. */
 export function boundZombies(): void {
   if (process.pid !== 1) return;
-  setInterval(() => {
-    const children = listProcesses().filter(({ parent }) => parent === 1);
-    const zombies = children.filter(({ zombie }) => zombie);
-    const commandIsRunning = children.some(({ pid, group, zombie }) => !zombie && pid === group);
-    if (zombies.length < MAX_ZOMBIES || commandIsRunning) return;
-    handOverToShell();
-    process.stderr.write(
-      `configmapset-agent: restarting to be rid of ${zombies.length} zombies, as there is no ${SHELL}\n`,
-    );
-    process.exit(1);
-  }, 5000);
+  let timer: NodeJS.Timeout | undefined;
+  // Each zombie comes with this signal, and so does the end of a command.
+  process.on('SIGCHLD', () => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      shedZombies();
+    }, 5000);
+  });
+}
+
+function shedZombies(): void {
+  const children = listProcesses().filter(({ parent }) => parent === 1);
+  const zombies = children.filter(({ zombie }) => zombie);
+  const commandIsRunning = children.some(({ pid, group, zombie }) => !zombie && pid === group);
+  if (zombies.length < MAX_ZOMBIES || commandIsRunning) return;
+  handOverToShell();
+  process.stderr.write(
+    `configmapset-agent: restarting to be rid of ${zombies.length} zombies, as there is no ${SHELL}\n`,
+  );
+  process.exit(1);
 }

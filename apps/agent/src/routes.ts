@@ -1,15 +1,36 @@
+import type { ServerResponse } from 'node:http';
 import { hasSettled, MAX_WAIT_MS, PHASES, statusDocument } from '@configmapset/protocol';
 import type { Agent } from './agent.ts';
 import { metricsRoute, type Metric } from './metrics.ts';
-import { probeRoutes, reply, type Route } from './server.ts';
+import { healthRoute, reply, replyReady, type Route } from './server.ts';
+
+/** The most failures that a probe of ours needs to turn the pod unready. */
+const PROBE_FAILURES = 2;
+/** Within the shortest period and time-out that a probe can have. */
+const RELEASE_WAIT_MS = 900;
 
 /** The routes of an injected agent. */
 export function agentRoutes(agent: Agent): Map<string, Route> {
   return new Map([
-    ...probeRoutes(() => agent.unready),
+    ['/healthz', healthRoute],
+    ['/readyz', eagerReadyRoute(agent)],
     ['/status', statusRoute(agent)],
     ['/metrics', metricsRoute(() => metricsOf(agent))],
   ]);
+}
+
+/** Once a hold has turned the pod unready, each probe waits for its end, which kubelet then learns of at once. */
+function eagerReadyRoute(agent: Agent): Route {
+  let failures = 0;
+  return (response) => {
+    const isReleased = (): boolean => !agent.status.hold;
+    const answer = (): void => {
+      failures = isReleased() ? 0 : failures + 1;
+      replyReady(response, agent.unready);
+    };
+    if (isReleased() || failures < PROBE_FAILURES) answer();
+    else answerWhen(agent, response, { isDue: isReleased, waitMs: RELEASE_WAIT_MS, answer });
+  };
 }
 
 function statusRoute(agent: Agent): Route {
@@ -24,21 +45,30 @@ function statusRoute(agent: Agent): Route {
     const answer = (): void =>
       reply(response, 200, `${JSON.stringify(statusDocument(agent.status))}\n`, 'application/json');
     if (Number(waitMs) === 0 || settled()) return answer();
-
-    const stop = (): void => {
-      clearTimeout(timer);
-      unsubscribe();
-    };
-    const finish = (): void => {
-      stop();
-      answer();
-    };
-    const timer = setTimeout(finish, Math.min(Number(waitMs), MAX_WAIT_MS));
-    const unsubscribe = agent.subscribe(() => {
-      if (target === null || settled()) finish();
-    });
-    response.once('close', stop);
+    const isDue = (): boolean => target === null || settled();
+    answerWhen(agent, response, { isDue, waitMs: Math.min(Number(waitMs), MAX_WAIT_MS), answer });
   };
+}
+
+/** Answers at the first change of status after which it is due, or else after `waitMs`. */
+function answerWhen(
+  agent: Agent,
+  response: ServerResponse,
+  { isDue, waitMs, answer }: { isDue: () => boolean; waitMs: number; answer: () => void },
+): void {
+  const stop = (): void => {
+    clearTimeout(timer);
+    unsubscribe();
+  };
+  const finish = (): void => {
+    stop();
+    answer();
+  };
+  const timer = setTimeout(finish, waitMs);
+  const unsubscribe = agent.subscribe(() => {
+    if (isDue()) finish();
+  });
+  response.once('close', stop);
 }
 
 function metricsOf({ status, unready, counters }: Agent): Metric[] {

@@ -21,18 +21,11 @@ export function reply(response: ServerResponse, code: number, body: string, type
   response.writeHead(code, { 'content-type': type, 'content-length': Buffer.byteLength(body) }).end(body);
 }
 
-/** `unready` gives the reason why the pod should be out of service, if there is one. */
-export function probeRoutes(unready: () => string | undefined): [string, Route][] {
-  return [
-    ['/healthz', (response) => reply(response, 200, 'ok\n')],
-    [
-      '/readyz',
-      (response) => {
-        const reason = unready();
-        reply(response, reason ? 503 : 200, `${reason ?? 'ok'}\n`);
-      },
-    ],
-  ];
+export const healthRoute: Route = (response) => reply(response, 200, 'ok\n');
+
+/** @param unready the reason why the pod should be out of service, if there is one */
+export function replyReady(response: ServerResponse, unready: string | undefined): void {
+  reply(response, unready ? 503 : 200, `${unready ?? 'ok'}\n`);
 }
 
 /** @throws {UsageError} */

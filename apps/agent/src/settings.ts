@@ -2,7 +2,7 @@ import { decodeDelivery, ENV, FormatError, type AgentMode, type Delivery } from 
 import { requireChoice, requireDirectory, requireInteger } from './setting-values.ts';
 import { UsageError } from './usage-error.ts';
 
-const MODES: readonly AgentMode[] = ['init', 'job', 'sidecar'];
+const MODES: readonly AgentMode[] = ['init', 'job', 'sidecar', 'single'];
 
 export interface Settings {
   mode: AgentMode;

@@ -1,4 +1,4 @@
-import { sourcePath } from '@configmapset/protocol';
+import { sourcePath, type AgentStatus } from '@configmapset/protocol';
 import { Agent } from './agent.ts';
 import { createStatusLog } from './log.ts';
 import { boundZombies } from './reaper.ts';
@@ -10,10 +10,26 @@ import { watchDirectories } from './watch.ts';
 
 export async function runSidecar(settings: Settings): Promise<void> {
   exitOnTermination(0);
+  boundZombies();
   const agent = new Agent(settings);
   agent.look();
+  if (settings.mode === 'single') await requireFiles(agent, settings);
   await startServing(agent, settings);
-  boundZombies();
+}
+
+/** Resolves once the app can start. Exits where that needs a new projection, which kubelet makes before the next start. */
+async function requireFiles(agent: Agent, { set }: Settings): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const onStatus = (status: AgentStatus): void => {
+    if (agent.appMayRun && status.revision) return resolve();
+    if (status.error === undefined) return;
+    createStatusLog(set)(status);
+    process.exit(1);
+  };
+  const unsubscribe = agent.subscribe(onStatus);
+  onStatus(agent.status);
+  await promise;
+  unsubscribe();
 }
 
 /** Has the agent follow its mounted directory, and tell its status through the log and its routes. */

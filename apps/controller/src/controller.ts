@@ -10,6 +10,7 @@ import { Kruise } from './cluster/kruise.ts';
 import { LiveReads } from './cluster/live-reads.ts';
 import { Membership } from './cluster/membership.ts';
 import { OptedInWorkloads } from './cluster/opted-in-workloads.ts';
+import { PodScope } from './cluster/pod-scope.ts';
 import { SecretWatch } from './cluster/secret-watch.ts';
 import { SetIndex } from './cluster/set-index.ts';
 import { SigningKey } from './cluster/signing-key.ts';
@@ -40,7 +41,7 @@ export async function runController(
 ): Promise<void> {
   const { client, settings, metrics, log } = base;
   const stopped = stop.aborted ? Promise.resolve() : once(stop, 'abort');
-  const caches = createCaches(client, settings, log);
+  const caches = createCaches(client, settings, (pod): boolean => podScope.keeps(pod), log);
   const key = new SigningKey(client, { namespace: settings.namespace, name: `${settings.name}-key` }, log);
   const setIndex = new SetIndex(caches.sets);
   const context: Context = {
@@ -57,8 +58,12 @@ export async function runController(
     events: new EventRecorder(client, { component: 'configmapset-controller', instance: hostname(), log }),
   };
 
+  const podScope = new PodScope(context);
+
   const health = new Health(metrics.registry);
-  for (const [name, informer] of Object.entries(caches)) health.watch(name, informer.start());
+  for (const [name, informer] of Object.entries(caches))
+    health.watch(name, informer === caches.pods ? informer : informer.start());
+  void podScope.start();
   const warm = Promise.all([key.loaded, ...Object.values(caches).map(({ synced }) => synced)]);
   const webhook = new WebhookServer(admissionRoutes(context, warm), context, settings.webhookClients);
   const certificates = startCertificates(client, {
@@ -93,7 +98,7 @@ export async function runController(
   webhook.drain();
   await Promise.all([election.stop(), pause(listening.drainSeconds * 1000)]);
   await Promise.all([webhook.close(), context.events.stop()]);
-  await Promise.all([context.renderer.close(), certificates.stop(), key.stop()]);
+  await Promise.all([context.renderer.close(), certificates.stop(), key.stop(), podScope.stop()]);
 }
 
 async function lead(context: Context, health: Health, leadership: AbortSignal): Promise<void> {

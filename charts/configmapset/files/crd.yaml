@@ -643,8 +643,7 @@ spec:
                             - Image
                             - ContainerRecreateRequest
                         gracePeriodSeconds:
-                          default: 5
-                          description: How long a drained pod is left alone once it is not Ready.
+                          description: How long a drained pod is left alone once it is not Ready. The default is 5, less any sleep that the container's preStop hook begins with. A restart of a pod that no Service selects does not wait.
                           type: integer
                           minimum: 0
                           maximum: 3600

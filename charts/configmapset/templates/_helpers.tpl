@@ -82,6 +82,9 @@ agent:
   imagePullSecrets: {{ toJson .Values.agent.imagePullSecrets }}
   resources: {{ toJson (.Values.agent.resources | default dict) }}
   allowRoot: {{ ne (toString .Values.agent.allowRoot) "false" }}
+  {{- /* An image that is pinned apart from the controller's may be older, and need the init container. */}}
+  {{- $mayBeOlder := or .Values.agent.image.digest (not (has .Values.agent.image.tag (list "" .Chart.AppVersion .Values.controller.image.tag))) }}
+  initContainer: {{ ternary .Values.agent.initContainer (not (empty $mayBeOlder)) (kindIs "bool" .Values.agent.initContainer) }}
   {{- with .Values.agent.configMapName }}
   configMapName: {{ quote . }}
   {{- end }}

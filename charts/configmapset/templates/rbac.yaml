@@ -32,6 +32,8 @@ rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}
   # Which requests and limits an agent may have.
   - {apiGroups: [''], resources: [limitranges], verbs: [list, watch]}
+  # Whether a pod gets requests, and so must be drained before a restart.
+  - {apiGroups: [''], resources: [services], verbs: [list, watch]}
   # Whether a pod may be taken out of service.
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   # `patch` counts a repeat.

@@ -4,8 +4,9 @@ import { allContainers, envValue } from './pod.ts';
 
 /** The containers that injection gave a pod for one set. */
 export interface Agents {
+  /** The one that publishes the first files. */
   init: Container;
-  /** Absent in a pod that runs to completion. */
+  /** Absent in a pod that runs to completion. In mode `single` it is `init` itself. */
   sidecar?: Container;
 }
 
@@ -16,10 +17,12 @@ export function agentsOf(spec: PodSpec | undefined): Map<string, Agents> {
   for (const init of spec?.initContainers ?? []) {
     const set = envValue(init, ENV.set);
     const mode = envValue(init, ENV.mode);
-    if (set === undefined || (mode !== 'init' && mode !== 'job')) continue;
+    if (set === undefined) continue;
     const isSidecar = (other: Container): boolean =>
       envValue(other, ENV.set) === set && envValue(other, ENV.mode) === 'sidecar';
-    agents.set(set, { init, sidecar: mode === 'init' ? containers.find(isSidecar) : undefined });
+    if (mode === 'single') agents.set(set, { init, sidecar: init });
+    else if (mode === 'init') agents.set(set, { init, sidecar: containers.find(isSidecar) });
+    else if (mode === 'job') agents.set(set, { init, sidecar: undefined });
   }
   return agents;
 }

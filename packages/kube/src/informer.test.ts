@@ -159,3 +159,23 @@ test('refresh adds, updates and removes within its selector only', async () => {
   const live = requests.findLast(({ query }) => !query.watch);
   expect([live.path, live.query]).toEqual(['/api/v1/namespaces/team/pods', { labelSelector: 'app=web', limit: '500' }]);
 });
+
+test('once `keeps` has widened, a refresh that the watch overtakes adds what was passed over, and nothing deleted', async () => {
+  let isWide = false;
+  const slow = Promise.withResolvers();
+  const listed = () => page([object('old', 1), object('gone', 2), object('edited', 3)], '3');
+  const { informer, watch, requests } = await start({ lists: [listed(), slow.promise], keeps: () => isWide });
+  const { send } = await watch(0);
+  expect(informer.size).toBe(0);
+
+  isWide = true;
+  const refreshed = informer.refresh('team');
+  await vi.waitUntil(() => requests.filter(({ query }) => !query.watch).length === 2);
+  send('DELETED', object('gone', 4));
+  send('MODIFIED', object('edited', 5));
+  await vi.waitUntil(() => informer.size === 1);
+  slow.resolve(listed());
+  await refreshed;
+
+  expect(informer.list().map(label)).toEqual(['edited@5', 'old@1']);
+});

@@ -2,6 +2,7 @@ import { isApiError } from './api-error.ts';
 import { type Backoff, backoffMs, pause } from './backoff.ts';
 import type { KubeClient } from './client.ts';
 import { type CollectionOptions, type List, METADATA_KIND, type WatchEvent } from './collections.ts';
+import { keyOf } from './key.ts';
 import type { Log } from './log.ts';
 import { type ChangeHandler, ObjectCache, type CacheEntry } from './object-cache.ts';
 import type { KubeObject } from './objects.ts';
@@ -22,6 +23,11 @@ export interface InformerOptions<T, Kept = T> {
    * must keep the labels by which `refresh` selects.
    */
   trim?: ((object: T) => Kept | undefined) | undefined;
+  /**
+   * Whether to keep an object at all. Unlike `trim`, its answer may change with time. When it widens, `refresh` brings
+   * in what was passed over. When it narrows, an object stays until its next change.
+   */
+  keeps?: ((object: T) => boolean) | undefined;
   /** Hears of each change that the watch shows, also of an object that `trim` does not keep. */
   onEvent?: ((object: T, isDeleted: boolean) => void) | undefined;
   /** Called after each list of everything: `onEvent` may have missed changes before it. */
@@ -49,7 +55,10 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
   readonly #handlers = new Set<ChangeHandler<Kept>>();
   readonly #stopping = new AbortController();
   readonly #firstList = Promise.withResolvers<void>();
+  /** For each refresh under way, the keys of the objects that the watch has told of meanwhile. */
+  readonly #heard = new Set<Set<string>>();
   #running: Promise<void> | undefined;
+  #relisting: Promise<void> | undefined;
   #aliveAt = performance.now();
   #retriedAt = -Infinity;
 
@@ -127,8 +136,19 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
   async refresh(namespace?: string, selector?: Selector, options: CallOptions = {}): Promise<void> {
     const own = this.#options.namespace;
     if (own && namespace && own !== namespace) return;
-    const { items, resourceVersion } = await this.#list({ ...options, ...this.#collection(namespace, selector) });
-    this.#cache.merge({ namespace: namespace || undefined, selector, version: resourceVersion, entries: items });
+    // A list of everything that began before `keeps` widened would remove what this one adds.
+    if (this.#options.keeps) await this.#relisting?.catch(() => undefined);
+    const heard = new Set<string>();
+    this.#heard.add(heard);
+    try {
+      const { items, resourceVersion } = await this.#list({ ...options, ...this.#collection(namespace, selector) });
+      this.#cache.merge({ namespace: namespace || undefined, selector, version: resourceVersion, entries: items });
+      // The cache ignores a list that the watch has overtaken, but the watch does not repeat what was passed over.
+      if (this.#options.keeps && this.#heard.has(heard))
+        this.#cache.backfill(items.filter((entry) => !heard.has(keyOf(entry))));
+    } finally {
+      this.#heard.delete(heard);
+    }
   }
 
   async #run(): Promise<void> {
@@ -139,7 +159,7 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
       let watchedFrom = Infinity;
       let waitMs = 0;
       try {
-        if (mustList) await this.#relist();
+        if (mustList) await (this.#relisting = this.#relist());
         mustList = false;
         watchedFrom = performance.now();
         await this.#watch();
@@ -164,6 +184,8 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
   async #relist(): Promise<void> {
     const { items, resourceVersion } = await this.#list({ ...this.#collection(), signal: this.#stopping.signal });
     this.#cache.restart(resourceVersion, items);
+    // The watch has a gap, so what it has not told of may have changed too.
+    this.#heard.clear();
     this.#aliveAt = performance.now();
     this.#firstList.resolve();
     this.#options.onList?.();
@@ -196,6 +218,7 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
     if (type === 'BOOKMARK') this.#cache.advance(version);
     else {
       this.#cache.follow(this.#toEntry(object, type !== 'DELETED'));
+      for (const heard of this.#heard) heard.add(keyOf(object.metadata));
       this.#options.onEvent?.(object, type === 'DELETED');
     }
     this.#aliveAt = performance.now();
@@ -217,8 +240,9 @@ export class Informer<T extends KubeObject, Kept extends KubeObject = T> {
   }
 
   #trim(object: T): Kept | undefined {
-    const { trim, log } = this.#options;
+    const { trim, keeps, log } = this.#options;
     try {
+      if (keeps?.(object) === false) return undefined;
       return trim ? trim(object) : (object as unknown as Kept);
     } catch (err) {
       // One odd object must not freeze the cache for all the others.

@@ -106,6 +106,12 @@ export class ObjectCache<T extends KubeObject> {
     for (const change of changes) this.#onChange(...change);
   }
 
+  /** Objects that the cache may have passed over, and that are known to be unchanged up to the watch's position. */
+  backfill(entries: readonly CacheEntry<T>[]): void {
+    for (const entry of entries)
+      if (!isNewer(entry.version, this.#position)) this.#apply(entry, this.#position, this.#onChange);
+  }
+
   /** A list of everything, from which the watch starts afresh. */
   restart(version: string, entries: CacheEntry<T>[]): void {
     // Only a cluster restored from a backup lists an older state than it has shown, and then no version compares.

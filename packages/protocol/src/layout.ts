@@ -29,8 +29,13 @@ export const ENV = {
  * - `init` publishes the first files and exits. Until it can, it waits for a better target.
  * - `job` does the same in a pod that no target will ever reach, so it fails where `init` would wait.
  * - `sidecar` follows the target for the life of the pod.
+ * - `single` is `init` and then `sidecar`, in one container. Its postStart hook keeps the app from starting until the
+ *   files are there. kubelet projects nothing new while a hook runs, so it exits where `init` would wait.
  */
-export type AgentMode = 'init' | 'job' | 'sidecar';
+export type AgentMode = 'init' | 'job' | 'sidecar' | 'single';
+
+/** The one argument with which the agent's program is the postStart hook of mode `single`. */
+export const AWAIT_FILES_ARGUMENT = 'await-files';
 
 /** In the mounted revision directory. It is empty while the pod has no target. */
 export const TARGET_FILE = 'target.json';

@@ -3,7 +3,7 @@ import { isSystemError } from '../system-error.ts';
 import { createLog } from '../log.ts';
 import { metricsRoute } from '../metrics.ts';
 import { handOverToShell } from '../reaper.ts';
-import { probeRoutes, serve } from '../server.ts';
+import { healthRoute, replyReady, serve, type Route } from '../server.ts';
 import { requireDirectory } from '../setting-values.ts';
 import { exitOnTermination } from '../termination.ts';
 import { UsageError } from '../usage-error.ts';
@@ -38,7 +38,11 @@ async function follow(flags: Flags): Promise<void> {
   }
   await serve(
     flags.address,
-    new Map([...probeRoutes(() => reloader.unready), [flags.metricsPath, metricsRoute(() => reloader.metrics())]]),
+    new Map<string, Route>([
+      ['/healthz', healthRoute],
+      ['/readyz', (response) => replyReady(response, reloader.unready)],
+      [flags.metricsPath, metricsRoute(() => reloader.metrics())],
+    ]),
   );
 
   let gathering: NodeJS.Timeout | undefined;

@@ -17,16 +17,20 @@ import {
   type Pod,
   type PodDisruptionBudget,
   type Resource,
+  type Service,
   WORKLOAD_RESOURCES,
 } from '@configmapset/kube';
 import { serves, type Settings } from '../settings.ts';
 
 export type Caches = {
   sets: Informer<ConfigMapSet>;
+  /** Those that `PodScope` keeps. */
   pods: Informer<Pod>;
   nodes: Informer<Node>;
   disruptionBudgets: Informer<PodDisruptionBudget>;
   limitRanges: Informer<LimitRange>;
+  /** Only which pods they select. */
+  services: Informer<Service>;
   /** Only that they exist, and in which version. Content is read when a set needs it. */
   configMaps: Informer<ConfigMap>;
   /** Ours alone, without their files. */
@@ -38,7 +42,12 @@ const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const SMALL_PAGE = 50;
 
 /** The informers are not started yet. */
-export function createCaches(client: KubeClient, settings: Settings, log: Log): Caches {
+export function createCaches(
+  client: KubeClient,
+  settings: Settings,
+  keepsPod: (pod: Pod) => boolean,
+  log: Log,
+): Caches {
   const served = <T extends KubeObject>(
     resource: Resource<T>,
     trim: (object: T) => T,
@@ -59,10 +68,14 @@ export function createCaches(client: KubeClient, settings: Settings, log: Log): 
     optedInStatefulSets: optedIn('StatefulSet'),
     optedInDaemonSets: optedIn('DaemonSet'),
     sets: served(configMapSets, withoutBookkeeping, { pageSize: SMALL_PAGE }),
-    pods: served(resources.pods, trimPod),
+    pods: served(resources.pods, trimPod, { keeps: keepsPod }),
     nodes: new Informer(client, resources.nodes, { trim: trimNode, log }),
     disruptionBudgets: served(resources.podDisruptionBudgets, withoutBookkeeping),
     limitRanges: served(resources.limitRanges, withoutBookkeeping),
+    services: served(resources.services, ({ metadata: { name, namespace }, spec }) => ({
+      metadata: { name, namespace },
+      spec: { type: spec?.type, selector: spec?.selector },
+    })),
     // Not only the served namespaces: a profile may lie in the control plane's.
     configMaps: new Informer<ConfigMap>(client, resources.configMaps, {
       metadataOnly: true,

@@ -1,7 +1,7 @@
 import type { ConfigMapSet, ConfigMapSetStatus } from '@configmapset/api';
 import type { Presets } from '@configmapset/core/presets';
 import type { Cause, ManagedPod, Query, QueryResult, Revision, RolloutObservation } from '@configmapset/core/rollout';
-import type { EventRecorder, Informer, KubeClient, Node, Pod, PodDisruptionBudget } from '@configmapset/kube';
+import type { EventRecorder, Informer, KubeClient, Node, Pod, PodDisruptionBudget, Service } from '@configmapset/kube';
 import type { Logger } from 'pino';
 import type { Kruise } from '../cluster/kruise.ts';
 import type { LiveReads } from '../cluster/live-reads.ts';
@@ -22,6 +22,7 @@ export interface Ports {
     pods: Pick<Informer<Pod>, 'get' | 'list' | 'record'>;
     nodes: Pick<Informer<Node>, 'get'>;
     disruptionBudgets: Pick<Informer<PodDisruptionBudget>, 'list'>;
+    services: Pick<Informer<Service>, 'list'>;
   };
   livePods: Pick<LiveReads<Pod>, 'refresh'>;
   membership: Pick<Membership, 'podsOf'>;

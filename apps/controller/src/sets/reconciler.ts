@@ -115,6 +115,7 @@ export class Reconciler {
       node: (name) => caches.nodes.get(undefined, name),
       setExists: (name) => caches.sets.get(namespace, name) !== undefined,
       disruptionBudgets: caches.disruptionBudgets.list(namespace),
+      services: () => caches.services.list(namespace),
       namespacePods: () => caches.pods.list(namespace),
       claimedPods: claims.ofOtherSets(this.uid),
       canRecreateContainers,

@@ -38,6 +38,7 @@ export class Caches {
         record: (pod) => this.#recordPod(pod),
       },
       nodes: { get: (_, name) => mapDefined(this.#nodes.get(name), trimNode) },
+      services: { list: () => cluster.services },
       disruptionBudgets: { list: () => (this.#budget ? [this.#budget] : []) },
     };
   }

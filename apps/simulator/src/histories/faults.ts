@@ -46,7 +46,7 @@ export function injectFault({ cluster, controller }: World): void {
     () => editContent(cluster, set),
     () => editContent(cluster, set),
     () => set.apply({ revision: random.pick(set.history) }),
-    () => set.apply({ effectPolicy: anyEffect(random, true) }),
+    () => set.apply({ effectPolicy: anyEffect(random, true, cluster.setup.getsNoRequests) }),
     () => set.apply({ updateStrategy: { ...anyStrategy(random), matchLabelKeys } }),
     () => set.annotate(random.pick([RETRY_ANNOTATION, ABORT_ANNOTATION]), set.revision),
     traced(`zone ${zone} is scaled to ${replicas}`, () => (cluster.replicas[zone] = replicas)),

@@ -21,7 +21,7 @@ const RETRY_AFTER_SECONDS = 120;
  */
 export async function playHistory(seed: number, trace?: (line: string) => void): Promise<void> {
   const random = new Random(seed);
-  const setup = anySetup(random);
+  const setup = anySetup(random, seed % 9 === 4);
   const world = new World(setup, random);
   const { cluster } = world;
   const start = cluster.now;
@@ -56,7 +56,7 @@ async function correctConfig(world: World): Promise<void> {
     const rolloutPlan = plan && { ...plan, batchPartition: undefined };
     set.apply({
       revision: revisionId(set.history.length, 'good'),
-      effectPolicy: anyEffect(cluster.random, false),
+      effectPolicy: anyEffect(cluster.random, false, cluster.setup.getsNoRequests),
       updateStrategy: { ...updateStrategy, partition: 0, paused: false, rolloutPlan },
     });
   }

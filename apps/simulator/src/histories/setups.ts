@@ -6,18 +6,23 @@ import { BROKEN_PATH, QUALITIES, revisionId, type Quality } from '../model/revis
 import type { Policies } from '../model/set.ts';
 
 /** Few pods, since nearly every fault shows with three and a history's cost grows with the square of their number. */
-export function anySetup(random: Random): Setup {
+export function anySetup(random: Random, getsNoRequests: boolean): Setup {
   const hasZones = random.chance(0.15);
   return {
     replicas: hasZones ? { a: random.between(1, 2), b: random.between(1, 2) } : { a: random.pick([1, 2, 2, 3, 3, 4]) },
     revision: revisionId(0, random.chance(0.93) ? 'good' : random.pick(QUALITIES)),
-    effectPolicy: anyEffect(random, false),
+    effectPolicy: anyEffect(random, false, getsNoRequests),
     updateStrategy: { ...anyStrategy(random), matchLabelKeys: hasZones && random.chance(0.7) ? ['zone'] : undefined },
     lifecycle: random.chance(0.15) ? { inPlaceUpdate: anyHook(random), preDelete: anyHook(random) } : undefined,
     otherSet: random.chance(0.12)
-      ? { revision: revisionId(0, 'good'), effectPolicy: anyEffect(random, false), updateStrategy: anyStrategy(random) }
+      ? {
+          revision: revisionId(0, 'good'),
+          effectPolicy: anyEffect(random, false, getsNoRequests),
+          updateStrategy: anyStrategy(random),
+        }
       : undefined,
     disruptionBudget: random.pick([undefined, undefined, undefined, 1, 1, 2]),
+    getsNoRequests,
     hasSidecar: random.chance(0.25),
     sideLoaded: random.chance(0.3),
     openKruise: random.chance(0.5),
@@ -28,7 +33,7 @@ export function anyQuality(random: Random): Quality {
   return random.chance(0.4) ? 'good' : random.pick(QUALITIES);
 }
 
-export function anyEffect(random: Random, mayBeBroken: boolean): Policies['effectPolicy'] {
+export function anyEffect(random: Random, mayBeBroken: boolean, getsNoRequests = false): Policies['effectPolicy'] {
   const type = random.pick(EFFECT_TYPES);
   const path = mayBeBroken && random.chance(0.3) ? BROKEN_PATH : '/reload';
   return {
@@ -36,7 +41,7 @@ export function anyEffect(random: Random, mayBeBroken: boolean): Policies['effec
     postHook: type === 'PostHook' ? { httpGet: [{ port: 'http', path }] } : undefined,
     check: random.chance(0.3) ? { command: ['check'] } : undefined,
     readiness: type === 'PostHook' ? random.pick(['Converged', 'Serving']) : undefined,
-    restart: { gracePeriodSeconds: 1 },
+    restart: getsNoRequests ? undefined : { gracePeriodSeconds: 1 },
   };
 }
 

@@ -1,6 +1,7 @@
 import { STATE_LABEL } from '@configmapset/api';
 import type { Random } from '@configmapset/core/random';
-import { admit, HANDLER } from './admission.ts';
+import type { Service } from '@configmapset/kube';
+import { admit, HANDLER, POD_LABELS } from './admission.ts';
 import { SimulatedBudget } from './disruption-budget.ts';
 import type { Incident } from './incidents.ts';
 import { SimulatedPod } from './pod.ts';
@@ -16,6 +17,8 @@ export interface Setup extends SetSetup {
   disruptionBudget?: number;
   /** The pods have a second container, which mounts no config. */
   hasSidecar?: boolean;
+  /** No Service selects the pods. */
+  getsNoRequests?: boolean;
   /** The image has no digest in its own repository. */
   sideLoaded?: boolean;
   /** The nodes run CRI-O, and a policy admits only the digest of the image's index. */
@@ -56,6 +59,10 @@ export class Cluster {
     const other = setup.otherSet ? [new SimulatedSet('other', setup.otherSet, onChange)] : [];
     this.sets = [new SimulatedSet('web', setup, onChange), ...other];
     if (setup.disruptionBudget !== undefined) this.budget = new SimulatedBudget(setup.disruptionBudget);
+  }
+
+  get services(): Service[] {
+    return this.setup.getsNoRequests ? [] : [{ metadata: { name: 'web' }, spec: { selector: POD_LABELS } }];
   }
 
   get expectedPods(): number {

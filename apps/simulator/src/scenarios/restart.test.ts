@@ -38,6 +38,29 @@ describe('ReStart', () => {
     expect(scenario.now - drainedAt).toBeGreaterThanOrEqual(20_000);
   });
 
+  test('under the default drain, stops the container only after the pod has been unready for 5 s', async () => {
+    const scenario = await Scenario.start({ replicas: { a: 1 }, effectPolicy: RESTART });
+    const [pod] = scenario.pods;
+    scenario.set.apply({ revision: V2 });
+    await scenario.until(() => !pod.reportedReady);
+    const drainedAt = scenario.now;
+    await scenario.until(() => pod.object.spec.containers[0].image !== 'nginx:1.27');
+
+    expect(scenario.now - drainedAt).toBeGreaterThanOrEqual(5000);
+  });
+
+  test('gives a pod that no Service selects its hold and its target in one write, within a disruption budget', async () => {
+    const scenario = await Scenario.start({ effectPolicy: RESTART, getsNoRequests: true, disruptionBudget: 1 });
+    scenario.set.apply({ revision: V2, updateStrategy: AT_ONCE });
+
+    const { writes } = scenario.plan({ services: () => [], disruptionBudgets: [scenario.cluster.budget.object] });
+    expect(writes.flatMap(({ change }) => change ?? [])).toMatchObject([
+      { target: { revision: V2, hold: true }, disrupts: true },
+    ]);
+    await scenario.untilCurrent(V2);
+    expect(restarts(scenario)).toEqual([1, 1, 1, 1]);
+  });
+
   test.each(Array.from({ length: 14 }, (_, writes) => writes))(
     'is finished with one restart by the successor of a controller that dies after %i writes',
     async (writes) => {

@@ -148,8 +148,10 @@ const effectPolicy = z.strictObject({
         .default(EFFECT_DEFAULTS.method)
         .describe('For ReStart. Auto takes Image where it can, else ContainerRecreateRequest, else it evicts the pod.'),
       gracePeriodSeconds: count(0, 3600)
-        .default(EFFECT_DEFAULTS.gracePeriodSeconds)
-        .describe('How long a drained pod is left alone once it is not Ready.'),
+        .optional()
+        .describe(
+          `How long a drained pod is left alone once it is not Ready. The default is ${EFFECT_DEFAULTS.gracePeriodSeconds}, less any sleep that the container's preStop hook begins with. A restart of a pod that no Service selects does not wait.`,
+        ),
     })
     .optional()
     .describe('How pods are drained and restarted.'),

@@ -10,6 +10,7 @@ import {
   connectDelivery,
   expose,
   freePort,
+  holdAppUntilFiles,
   isUnderScc,
   runOnceTwin,
   setEnv,
@@ -22,10 +23,15 @@ import type { Prepared } from './deliver.ts';
 import type { Settings } from './settings.ts';
 import type { AgentSource } from './sidecar-source.ts';
 
-/** Returns the run-once agent, unless there cannot be one yet. */
+/** Returns the agent that publishes the first files, unless there cannot be one yet. */
 export function addAgents(
   { metadata, spec: pod }: PodTemplate & { spec: PodSpec },
-  { set, agent, prepared }: { set: ConfigMapSet; agent: AgentSource; prepared?: Prepared },
+  {
+    set,
+    agent,
+    prepared,
+    hasTarget,
+  }: { set: ConfigMapSet; agent: AgentSource; prepared?: Prepared; hasTarget: boolean },
   named: Container[],
   {
     settings,
@@ -100,15 +106,21 @@ export function addAgents(
   if (rival) result.refusals.push(`its agent's port ${wanted} is taken by container ${rival.name}`);
   const port = wanted || freePort(set, { metadata, spec: pod }, nonce);
   if (prepared) connectDelivery(sidecar, name, prepared.delivery);
-  const init = runOnceTwin(sidecar);
+  // A pod that may have to wait for its first files does so in an init container, while kubelet goes on projecting.
+  const mayWait = !hasTarget || effects.some((effect) => effect && 'check' in effect && effect.check);
+  const isSingle = !once && !mayWait && isStockAgent(agent, settings);
+  const init = isSingle ? sidecar : runOnceTwin(sidecar);
   if (program) setEnv(init, ENV.program, asEnvValue(program));
   const doubt = signals && app ? signalDoubt(pod, app, sidecar) : undefined;
   if (doubt) setEnv(init, ENV.signalDoubt, doubt);
   if (doubt) result.warnings.push(`${doubt}. Where the signal cannot be sent, the container is restarted`);
-  configureAgent(init, once ? 'job' : 'init', name, port);
-  configureAgent(sidecar, 'sidecar', name, port);
-  expose(sidecar, name, port);
-  added.unshift(init);
+  configureAgent(sidecar, isSingle ? 'single' : 'sidecar', name, port);
+  expose(sidecar, set, port);
+  if (isSingle) holdAppUntilFiles(sidecar);
+  else {
+    configureAgent(init, once ? 'job' : 'init', name, port);
+    added.unshift(init);
+  }
 
   for (const container of added) {
     if (!allContainers(pod).some((other) => other.name === container.name)) continue;
@@ -122,6 +134,13 @@ export function addAgents(
       `its agent's own resources make the pod ${qosClassOf(pod)}, and it was ${qos}. Leave them out to keep that`,
     );
   return init;
+}
+
+/** Only the chart's own image, run as it is, is known to have mode `single`. */
+function isStockAgent(agent: AgentSource, settings: Settings): boolean {
+  if (settings.agent.initContainer !== false || !('container' in agent)) return false;
+  const { image, command, args, lifecycle, startupProbe } = agent.container;
+  return [image, command, args, lifecycle, startupProbe].every((field) => field === undefined);
 }
 
 function without(pod: PodSpec, agent: Container): PodSpec {

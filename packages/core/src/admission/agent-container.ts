@@ -1,6 +1,14 @@
 import { initContainerName, shortHash, sourceVolumeName, volumeNames, type ConfigMapSet } from '@configmapset/api';
 import type { Container, PodSpec, PodTemplate } from '@configmapset/kube';
-import { encodeDelivery, ENV, sourcePath, viewPath, type AgentMode, type Delivery } from '@configmapset/protocol';
+import {
+  AWAIT_FILES_ARGUMENT,
+  encodeDelivery,
+  ENV,
+  sourcePath,
+  viewPath,
+  type AgentMode,
+  type Delivery,
+} from '@configmapset/protocol';
 import { allContainers, envValue } from '../pod.ts';
 import type { Identity } from './agent-identity.ts';
 import type { Settings } from './settings.ts';
@@ -126,7 +134,8 @@ export function connectDelivery(container: Container, set: string, delivery: Del
 }
 
 /** Declares the sidecar's port and probes. There is no startup probe: a mesh that rewrites probes would deadlock on it. */
-export function expose(sidecar: Container, set: string, port: number): void {
+export function expose(sidecar: Container, { metadata, spec }: ConfigMapSet, port: number): void {
+  const set = metadata.name;
   const ports = (sidecar.ports ??= []);
   if (ports.some(({ name }) => name === portName(set))) return;
   if (!ports.some(({ containerPort }) => containerPort === port))
@@ -135,13 +144,23 @@ export function expose(sidecar: Container, set: string, port: number): void {
   // The pod's readiness is how a hold works, so the handler is always ours. The timing may be the user's.
   const { exec: _exec, tcpSocket: _tcpSocket, grpc: _grpc, httpGet, ...timing } = sidecar.readinessProbe ?? {};
   const readyz = httpGet?.path === '/readyz' && httpGet.port === port ? httpGet : { path: '/readyz', port };
-  sidecar.readinessProbe = { periodSeconds: 1, timeoutSeconds: 5, failureThreshold: 2, ...timing, httpGet: readyz };
+  // Either lets the agent stall for 10 s. A restart waits for the probe to fail, which one failure does a second sooner.
+  const patience =
+    spec.effectPolicy.type === 'ReStart' && timing.timeoutSeconds === undefined
+      ? { timeoutSeconds: 10, failureThreshold: 1 }
+      : { timeoutSeconds: 5, failureThreshold: 2 };
+  sidecar.readinessProbe = { periodSeconds: 1, ...patience, ...timing, httpGet: readyz };
   sidecar.livenessProbe ??= {
     httpGet: { path: '/healthz', port },
     periodSeconds: 20,
     timeoutSeconds: 10,
     failureThreshold: 6,
   };
+}
+
+/** kubelet starts the containers after a native sidecar only once its postStart hook has returned. */
+export function holdAppUntilFiles(sidecar: Container): void {
+  sidecar.lifecycle = { postStart: { exec: { command: ['node', '/app/main.js', AWAIT_FILES_ARGUMENT] } } };
 }
 
 function portName(set: string): string {

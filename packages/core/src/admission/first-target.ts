@@ -18,7 +18,7 @@ export function giveFirstTarget(
   start?: Start,
 ): string {
   const keys = podKeys(set.metadata.name);
-  const revision = start?.awaitsTarget ? '' : (start?.revision ?? firstRevision(pod, set, sets));
+  const revision = firstRevisionOf(pod, set, sets, start);
   const customVersion = start?.customVersion ?? customVersionOf(set, revision);
 
   delete annotations[keys.record];
@@ -33,7 +33,13 @@ export function giveFirstTarget(
  * While the controller awaits a replacement pod or a canary, only it can tell which new pod that is. So they get no
  * target here, and wait for it in their init container. A Job's pod is never either.
  */
-function firstRevision(pod: PodSpec, { status = {} }: ConfigMapSet, sets: readonly ConfigMapSet[]): string {
+export function firstRevisionOf(
+  pod: PodSpec,
+  { status = {} }: ConfigMapSet,
+  sets: readonly ConfigMapSet[],
+  start: Start | undefined,
+): string {
+  if (start) return start.awaitsTarget ? '' : start.revision;
   const { successors, canary, failure } = status.rollout ?? {};
   if (runsToCompletion(pod)) return (canary?.awaitsPod ? status.updateRevision : status.startRevision) ?? '';
   // The pod that another set has evicted may have had our update. If its replacement went without, two sets could

@@ -12,7 +12,7 @@ import { addAgents } from './add-agents.ts';
 import { setEnv } from './agent-container.ts';
 import { addVolumes, mountFiles, type AdmissionResult } from './app-mounts.ts';
 import type { Prepared } from './deliver.ts';
-import { giveFirstTarget } from './first-target.ts';
+import { firstRevisionOf, giveFirstTarget } from './first-target.ts';
 import { suitNeighbours } from './neighbours.ts';
 import { patchBetween } from './patch.ts';
 import type { Settings } from './settings.ts';
@@ -77,7 +77,14 @@ export function injectAgents(
     const result: AdmissionResult = { refusals: [], awaited: [], warnings: [] };
     addVolumes(spec, set.metadata.name, result, prepared?.delivery);
     const named = prepared ? [] : mountFiles(spec, metadata, set, result);
-    const init = addAgents({ metadata, spec }, injection, named, { ...surroundings, settings }, result);
+    const hasTarget = firstRevisionOf(spec, set, sets, start) !== '';
+    const init = addAgents(
+      { metadata, spec },
+      { ...injection, hasTarget },
+      named,
+      { ...surroundings, settings },
+      result,
+    );
     const revision = giveFirstTarget(annotations, spec, set, sets, start);
     setGates(spec, set.metadata.name, start?.gates);
     if (init) setEnv(init, ENV.firstRevision, revision);

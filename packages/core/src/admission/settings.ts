@@ -14,6 +14,8 @@ export const settingsSchema = z.object({
     resources: z.object({ requests: quantities, limits: quantities }).default({}),
     /** False keeps it from running as root unless a set asks for that. */
     allowRoot: z.boolean().optional(),
+    /** False where the image has mode `single`, so that most pods need no init container. */
+    initContainer: z.boolean().optional(),
     /** The default for sidecar type `custom`: a ConfigMap in the control plane's namespace. */
     configMapName: z.string().optional(),
     /** The default for sidecar type `sidecarset`. */

@@ -17,7 +17,7 @@ import {
   type Target,
 } from '@configmapset/protocol';
 import { agentsOf, type Agents } from '../agents.ts';
-import { envValue, statusOf } from '../pod.ts';
+import { envValue, startedAt, statusOf } from '../pod.ts';
 import { workloadOfPod } from '../workloads/pod-owner.ts';
 import type { SourceId } from '../workloads/source-id.ts';
 import { appContainerOf, appContainerSpecs, type AppContainer } from './containers.ts';
@@ -63,7 +63,7 @@ export interface ManagedPod {
   otherSets: OtherSet[];
   /** It has the target that it was admitted with, and no record. */
   untouched: boolean;
-  /** The run-once agent has published the first files. */
+  /** Its agent has published the first files. */
   initialized: boolean;
   /** The pod's Ready condition, our gates aside. It also carries our hold, so it does not say how the app is doing. */
   ready: boolean;
@@ -136,10 +136,17 @@ export function managedPodOf(object: Pod, set: string, key: Uint8Array): Managed
       annotations[keys.record] === undefined &&
       target?.id === FIRST_TARGET_ID &&
       target.revision === envValue(agents.init, ENV.firstRevision),
-    initialized: ready || statusOf(object, agents?.init.name)?.state?.terminated?.exitCode === 0,
+    initialized: ready || (agents !== undefined && hasFirstFiles(object, agents)),
     ready,
     readyAt,
   };
+}
+
+/** kubelet reports a container as running only once its postStart hook has returned. */
+function hasFirstFiles(pod: Pod, { init, sidecar }: Agents): boolean {
+  const { running, terminated } = statusOf(pod, init.name)?.state ?? {};
+  if (init !== sidecar) return terminated?.exitCode === 0;
+  return running !== undefined || (pod.status?.containerStatuses ?? []).some((each) => startedAt(each) !== undefined);
 }
 
 /** The agent that has brought them may be that of a set which has gone since. */

@@ -39,6 +39,8 @@ export interface PodUpdate {
   /** The update takes the pod out of service. */
   disrupts: boolean;
   evicts?: boolean;
+  /** Where the files are published before the drain has ended: no container is stopped until then. */
+  drainedAt?: number;
   /** The UID of the evicted pod whose update this pod completes. */
   replaces?: string;
   /** The restart count that each container will have if it exits only when we ask it to. */

@@ -2,15 +2,21 @@ import { AUTO_ANNOTATION, isCanaryGate, TEMPLATE_ANNOTATION } from '@configmapse
 import type { Container, ContainerStatus, Node, Pod, Volume } from '@configmapset/kube';
 import { ENV } from '@configmapset/protocol';
 import { agentsOf } from '../agents.ts';
-import { ownerOf } from '../pod.ts';
+import { envValue, ownerOf } from '../pod.ts';
 import { copiesOfPod } from '../workloads/references.ts';
 import { splitId, type SourceId } from '../workloads/source-id.ts';
+import { preStopSleepSeconds } from './pre-stop.ts';
 
-// The controller caches every pod and node of the cluster, so it keeps only what the planner reads.
+// The controller caches many pods and every node, so it keeps only what the planner reads.
 
 const READ_ENV: readonly string[] = [ENV.set, ENV.mode, ENV.port, ENV.firstRevision];
 /** The sidecar has the same, and one of each is enough. */
 const READ_INIT_ENV: readonly string[] = [...READ_ENV, ENV.delivery, ENV.program, ENV.signalDoubt];
+
+export function isInjectedOrAdopted({ metadata: { annotations = {} }, spec }: Pod): boolean {
+  if (AUTO_ANNOTATION in annotations || TEMPLATE_ANNOTATION in annotations) return true;
+  return agentsOf(spec).size > 0 || copiesOfPod(spec).length > 0;
+}
 
 export function trimPod(pod: Pod): Pod {
   const { name, namespace, uid, resourceVersion, labels, creationTimestamp, deletionTimestamp } = pod.metadata;
@@ -35,12 +41,10 @@ export function trimPod(pod: Pod): Pod {
         .map(({ type, status: holds, lastTransitionTime }) => ({ type, status: holds, lastTransitionTime })),
     },
   };
-  const all = pod.metadata.annotations ?? {};
-  const copies = copiesOfPod(spec);
-  const isAdopted = copies.length > 0 || AUTO_ANNOTATION in all || TEMPLATE_ANNOTATION in all;
-  if (!spec || (agentsOf(spec).size === 0 && !isAdopted)) return uninjected;
+  if (!spec || !isInjectedOrAdopted(pod)) return uninjected;
 
-  const annotations = Object.entries(all).filter(([key]) => key.includes('kruise.io/'));
+  const copies = copiesOfPod(spec);
+  const annotations = Object.entries(pod.metadata.annotations ?? {}).filter(([key]) => key.includes('kruise.io/'));
   return {
     metadata: {
       ...uninjected.metadata,
@@ -51,6 +55,7 @@ export function trimPod(pod: Pod): Pod {
     spec: {
       restartPolicy: spec.restartPolicy,
       nodeName: spec.nodeName,
+      terminationGracePeriodSeconds: spec.terminationGracePeriodSeconds,
       shareProcessNamespace: spec.shareProcessNamespace || spec.hostPID,
       initContainers: spec.initContainers?.map(trimContainer),
       containers: spec.containers.map(trimContainer),
@@ -86,17 +91,9 @@ function gatedConditions({ status }: Pod): NonNullable<Pod['status']>['condition
     }));
 }
 
-function trimContainer({
-  name,
-  image,
-  restartPolicy,
-  env,
-  ports,
-  volumeMounts,
-  readinessProbe,
-  livenessProbe,
-  startupProbe,
-}: Container): Container {
+function trimContainer(container: Container): Container {
+  const { name, image, restartPolicy, env, ports, volumeMounts, readinessProbe, livenessProbe, startupProbe } =
+    container;
   const timing = (probe: Container['livenessProbe']): Container['livenessProbe'] =>
     probe && {
       initialDelaySeconds: probe.initialDelaySeconds,
@@ -104,12 +101,15 @@ function trimContainer({
       timeoutSeconds: probe.timeoutSeconds,
       failureThreshold: probe.failureThreshold,
     };
-  const kept = env?.filter((variable) => (restartPolicy ? READ_ENV : READ_INIT_ENV).includes(variable.name));
+  const read = envValue(container, ENV.mode) === 'sidecar' ? READ_ENV : READ_INIT_ENV;
+  const kept = env?.filter((variable) => read.includes(variable.name));
   if (kept?.some((variable) => variable.name === ENV.set)) return { name, env: kept };
+  const seconds = preStopSleepSeconds(container);
   return {
     name,
     image,
     restartPolicy,
+    ...(seconds > 0 && { lifecycle: { preStop: { sleep: { seconds } } } }),
     ports: ports?.filter((port) => port.name),
     volumeMounts: volumeMounts?.filter((mount) => mount.name.startsWith('cms-')),
     readinessProbe: timing(readinessProbe),

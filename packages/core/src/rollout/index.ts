@@ -2,7 +2,7 @@ export { agentsOf, isAgent, type Agents } from '../agents.ts';
 export { closedGateNames, closedGates, type Gates } from '../managed-pod/gates.ts';
 export { copiesOf, managedPodOf, type ManagedPod } from '../managed-pod/managed-pod.ts';
 export type { PodRecord, PodUpdate, Step } from '../managed-pod/record.ts';
-export { trimNode, trimPod } from '../managed-pod/trim.ts';
+export { isInjectedOrAdopted, trimNode, trimPod } from '../managed-pod/trim.ts';
 export { allContainers, envValue, hasFinished, isLive, listNames, ownerOf, runsToCompletion } from '../pod.ts';
 export { currentRevisionOf } from './context/context.ts';
 export type {

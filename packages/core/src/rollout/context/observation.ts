@@ -1,5 +1,5 @@
 import type { ConditionReason, ConfigMapSet, EventReason, Gate, Hold, Successor, WorkloadRef } from '@configmapset/api';
-import type { Node, Pod, PodDisruptionBudget } from '@configmapset/kube';
+import type { Node, Pod, PodDisruptionBudget, Service } from '@configmapset/kube';
 import type { AgentStatus, Awaited, Source } from '@configmapset/protocol';
 import type { Copies } from '../../adoption/copies.ts';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
@@ -39,6 +39,8 @@ export interface RolloutObservation {
   node: (name: string) => Node | undefined;
   setExists?: (name: string) => boolean;
   disruptionBudgets: readonly PodDisruptionBudget[];
+  /** Those of the set's namespace. Without them, every pod is taken to get requests. */
+  services?: () => readonly Service[];
   /** A disruption budget may cover pods beyond the set's. */
   namespacePods?: () => readonly Pod[];
   /** The UIDs of pods that another set is taking out of service this instant, which the cache may not show yet. */

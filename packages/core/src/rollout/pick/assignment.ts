@@ -8,6 +8,7 @@ import type { ClassifiedPod } from '../classify/classify.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Revision } from '../context/observation.ts';
 import { stepOf, type Step } from '../context/steps.ts';
+import { gracePeriodSecondsOf } from './drain.ts';
 import { methodOf, type UpdateMethod } from './method.ts';
 
 /** That a pod is to get a revision now, and how. */
@@ -19,8 +20,10 @@ export interface Assignment {
   /** The pod serves nothing yet, or cannot be reached, so it just gets its target. */
   direct: boolean;
   hook?: LifecycleHook;
-  /** The pod must be out of service before its files change. */
+  /** The pod is held out of service for the update. */
   drains: boolean;
+  /** How long it must have been unready before its files change. Absent where nothing waits for that. */
+  gracePeriodSeconds?: number;
   /** It drains or evicts the pod. */
   disrupts: boolean;
   /** The pod runs the revision already, and only its trial as the canary begins again. */
@@ -41,7 +44,9 @@ export function assignmentOf(pod: ClassifiedPod, to: Revision, rollingBack: bool
   const direct = !needsNewSpec && (!pod.target || !pod.initialized || pod.health === 'unreachable');
   const hook = method.kind === 'Replace' ? lifecycle?.preDelete : lifecycle?.inPlaceUpdate;
   const drains = method.kind === 'Restart' || hook?.markPodNotReady === true;
-  return { to, effect, step, method, direct, hook, drains, disrupts: drains || method.kind === 'Replace' };
+  const gracePeriodSeconds = drains ? gracePeriodSecondsOf({ ...pod, named }, method, hook, context) : undefined;
+  const disrupts = drains || method.kind === 'Replace';
+  return { to, effect, step, method, direct, hook, drains, gracePeriodSeconds, disrupts };
 }
 
 /** A pod that merely started on the update has not put that effect to the test. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { EFFECT_DEFAULTS, shortHash, type Baseline } from '@configmapset/api';
+import { shortHash, type Baseline } from '@configmapset/api';
 import { isPreparing, isUnfinished, type PodUpdate, type Step } from '../../managed-pod/record.ts';
 import type { ClassifiedPod } from '../classify/classify.ts';
 import { agentReportOf } from '../classify/update-state.ts';
@@ -51,21 +51,35 @@ export function startPodUpdate(
         message,
       });
     }
-    if (assignment.drains && (pod.ready || pod.availability === 'flapping'))
+    const { gracePeriodSeconds } = assignment;
+    const awaitsDrain = gracePeriodSeconds !== undefined;
+    if (awaitsDrain && (pod.ready || pod.availability === 'flapping'))
       return waitAt('Draining', true, { reason: 'Draining', message: `${subject} is being taken out of service` });
 
-    const graceMs = (context.set.spec.effectPolicy.restart ?? EFFECT_DEFAULTS).gracePeriodSeconds * 1000;
-    const until = atStep(update, 'Drained', context).stepAt + graceMs;
+    const drainedAt = atStep(update, 'Drained', context).stepAt + (gracePeriodSeconds ?? 0) * 1000;
+    const until = drainedAt - publishLeadMs(assignment, context);
     const wasServing = step !== undefined && (step !== 'Preparing' || update.wasHealthy);
-    if (assignment.drains && wasServing && context.now < until)
+    if (wasServing && context.now < until)
       return waitAt('Drained', true, { reason: 'Draining', message: `${subject} is in its grace period`, until });
+    if (wasServing && context.now < drainedAt) update.drainedAt = drainedAt;
   }
 
-  if (!update.evicts) return { change: writeTarget(pod, assignment, update, assignment.drains, context) };
+  const { drains } = assignment;
+  if (!update.evicts)
+    return { change: { ...writeTarget(pod, assignment, update, drains, context), disrupts: drains && isServing } };
   return replacePod(
     waitAt('Evicting', isHeld, { reason: 'Evicting', message: `${subject} is being evicted` }),
     assignment,
   );
+}
+
+/**
+ * kubelet takes up to a second over a write that follows another. So under the default drain the files are published
+ * that much before its end, and the restart is acted on at once.
+ */
+function publishLeadMs({ method, hook }: Assignment, { set }: PlanContext): number {
+  const isDefault = set.spec.effectPolicy.restart?.gracePeriodSeconds === undefined && !hook;
+  return isDefault && method.kind === 'Restart' ? 1200 : 0;
 }
 
 function podUpdateOf(pod: ClassifiedPod, assignment: Assignment, baseline: Baseline, context: PlanContext): PodUpdate {
@@ -97,6 +111,7 @@ function podUpdateOf(pod: ClassifiedPod, assignment: Assignment, baseline: Basel
     stepAt: context.now,
     // A replacement pod that has yet to run stays one through further targets.
     replaces: replaces?.uid ?? (pod.unreachable && pod.unreachable !== 'NodeLost' ? last?.replaces : undefined),
+    drainedAt: overtaken?.drainedAt,
     previous: overtaken ? undefined : last,
   };
 }

@@ -61,11 +61,17 @@ function awaitAgent(
   if (status?.phase === 'Failed') return failTarget(pod, status.error ?? 'its agent gave no cause', context);
   if (status?.phase !== 'Applied' || status.revision !== target.revision || (untouched && !initialized))
     return { query, wait: { reason: 'AwaitingAgent', message: `pod ${name} ${summary}` } };
-  return update ? takeEffect(pod, update, status, context) : confirmWithoutUpdate(pod, status, query, context);
+  return update ? takeEffect(pod, update, status, query, context) : confirmWithoutUpdate(pod, status, query, context);
 }
 
 /** The agent has published the files. The strategy of the target's effect says what else it takes. */
-function takeEffect(pod: Pod, update: PodUpdate, status: AgentStatus, context: PlanContext): PodAction {
+function takeEffect(
+  pod: Pod,
+  update: PodUpdate,
+  status: AgentStatus,
+  query: Query | undefined,
+  context: PlanContext,
+): PodAction {
   // No container has seen other files.
   if (status.initial) return confirmTarget(pod, update, status, context);
   const effect = actualEffect(pod.target);
@@ -77,6 +83,9 @@ function takeEffect(pod: Pod, update: PodUpdate, status: AgentStatus, context: P
     case 'Recreate':
       return abandonUpdate(pod);
     case 'ReStart': {
+      const { drainedAt: until = 0 } = update;
+      if (context.now < until)
+        return { query, wait: { reason: 'Draining', message: `pod ${pod.name} is in its grace period`, until } };
       const restart = { publishedAt: status.publishedAt ?? context.now, requested: {} };
       const restarting = { ...atStep(update, 'Restarting', context), restart };
       const action = restartContainers(pod, restarting, context);

@@ -1,0 +1,41 @@
+import { EFFECT_DEFAULTS, type LifecycleHook } from '@configmapset/api';
+import type { Pod, Service } from '@configmapset/kube';
+import { matchesSelector } from '@configmapset/kube/selector';
+import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
+import { preStopSleepSeconds } from '../../managed-pod/pre-stop.ts';
+import type { PlanContext } from '../context/context.ts';
+import { restartableContainers, type UpdateMethod } from './method.ts';
+
+const DEFAULT_TERMINATION_GRACE_SECONDS = 30;
+
+/**
+ * How long a pod that is drained must have been unready before its files change. Nothing where no proxy sends it
+ * requests, so that the update need not even wait for it to turn unready.
+ *
+ * With the default of 5 s, a container whose preStop hook sleeps for 3 s gets 2 s.
+ */
+export function gracePeriodSecondsOf(
+  pod: ManagedPod,
+  method: UpdateMethod,
+  hook: LifecycleHook | undefined,
+  { set, services }: Pick<PlanContext, 'set' | 'services'>,
+): number | undefined {
+  const given = set.spec.effectPolicy.restart?.gracePeriodSeconds;
+  // Whoever has a lifecycle hook may route to the pod in a way of their own.
+  if (given !== undefined || method.kind !== 'Restart' || hook) return given ?? EFFECT_DEFAULTS.gracePeriodSeconds;
+  const { object } = pod;
+  if (services?.().every((service) => !mayRouteTo(service, object))) return undefined;
+
+  // Only kubelet is known to run every kind of hook, and it cuts one short at the end of the pod's grace period.
+  const limit =
+    method.by === 'Image' ? (object.spec?.terminationGracePeriodSeconds ?? DEFAULT_TERMINATION_GRACE_SECONDS) : 0;
+  const asleep = Math.min(limit, ...restartableContainers(pod).map(preStopSleepSeconds));
+  return Math.max(0, EFFECT_DEFAULTS.gracePeriodSeconds - asleep);
+}
+
+/** Somebody else writes the endpoints of a Service with no selector, and may list any pod. */
+function mayRouteTo({ metadata, spec }: Service, pod: Pod): boolean {
+  const isApiServer = metadata.namespace === 'default' && metadata.name === 'kubernetes';
+  if (isApiServer || spec?.type === 'ExternalName') return false;
+  return matchesSelector({ matchLabels: spec?.selector }, pod.metadata.labels);
+}
