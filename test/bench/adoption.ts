@@ -1,20 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AUTO_ANNOTATION, configMapSets, COPY_KEY, isConditionTrue, type ConfigMapSet } from '@configmapset/api';
-import { Informer, resources, type Deployment, type KubeClient } from '@configmapset/kube';
+import { Informer, resources, type Deployment } from '@configmapset/kube';
 import pLimit from 'p-limit';
 import { eventually } from '../cluster/index.ts';
 import { SimulatedDeployments, startSimulatedCluster } from '../simulated/index.ts';
 import { configMap, deployment, secret } from '../support/manifests.ts';
-import { atMost, duration, median, round, timed, type Result } from './figures.ts';
-import { IDLE_SECONDS, quiet, writesOf } from './simulated-rollout.ts';
+import { removeWebhooks, withBareRevision } from './bare-writes.ts';
+import { atMost, duration, median, repeat, round, timed, type Result } from './figures.ts';
+import { scaleResult } from './scale.ts';
+import { quiet, writesAtRest, writesOf } from './simulated-rollout.ts';
 
 const WORKLOADS = 1000;
 const EDITS = 3;
 /** Kubernetes keeps this many old templates, and each remembers its revision. */
 const KEPT = 1;
-const UNRELATED_SECRETS = 10_000;
-const SETTLE_MS = 60_000;
+/** A copy that nothing needs is deleted after this long. */
+const SWEEP_MS = 13_000;
 const PATIENCE = { intervalMs: 500, timeoutMs: 20 * 60_000 };
 
 /** 1,000 adopted Deployments of one pod in one namespace, each with a ConfigMap and a Secret of its own. */
@@ -42,66 +44,56 @@ export async function manyAdopted(): Promise<Result> {
 
   await forEach((name) => Promise.all([ns.apply(configMap(name, { k: name })), edit(name)]));
   const adoptMs = await timed(() => rollAll((name) => ns.apply(workloadOf(name))));
-  const bypassed = await controller.metric('configmapset_api_requests_total', {
-    verb: 'patch',
-    resource: 'deployments',
-  });
-  await forEach((name) => ns.patch(configMapSets, name, { spec: { updateStrategy: { bakeSeconds: 0 } } }));
-  const editsMs: number[] = [];
-  while (editsMs.length < EDITS) editsMs.push(await timed(() => rollAll(edit)));
-
-  await sleep(SETTLE_MS);
+  const updateStrategy = { bakeSeconds: 0, canarySoakSeconds: 0 };
+  await forEach((name) => ns.patch(configMapSets, name, { spec: { updateStrategy } }));
   await quiet(controller);
-  const restingAt = await writesOf(controller);
-  await sleep(IDLE_SECONDS * 1000);
-  const idleWrites = (await writesOf(controller)) - restingAt;
+  const writesBefore = await writesOf(controller);
+  const editsMs = await repeat(EDITS, async () => {
+    const ms = await timed(() => rollAll(edit));
+    await sleep(SWEEP_MS);
+    await quiet(controller);
+    return ms;
+  });
+  const writesPerSet = ((await writesOf(controller)) - writesBefore) / EDITS / WORKLOADS;
+  const idleWrites = await writesAtRest(controller);
   const { items: copies } = await cluster.client.list(resources.secrets, {
     namespace: ns.name,
     labelSelector: COPY_KEY,
     metadataOnly: true,
   });
-  const { rss: restingMiB, peak: peakMiB } = await controller.memory();
-  await createUnrelated(cluster.client, ns.name);
-  await sleep(SETTLE_MS);
-  const { rss: besideUnrelatedMiB } = await controller.memory();
-
+  const { peak: peakMiB } = await controller.memory();
   await controller.stop();
+
+  await removeWebhooks(cluster.client);
   const isRolledOut = ({ metadata, status }: Deployment): boolean =>
     status?.observedGeneration === metadata.generation && status?.replicas === 1;
-  const floorMs = await timed(async () => {
-    const patch = { spec: { template: { metadata: { annotations: { [AUTO_ANNOTATION]: null } } } } };
-    await forEach(async (name) =>
-      workloads.record(
-        await Promise.all([edit(name), ns.patch(resources.deployments, name, patch)]).then(([, stored]) => stored),
-      ),
-    );
-    await eventually(() => workloads.list().every(isRolledOut), PATIENCE);
-  });
-  const editMs = median(editsMs);
-  const copiesEach = copies.length / WORKLOADS;
-  return {
-    figures: { adoptMs, bypassed, editMs, floorMs, idleWrites, copiesEach, restingMiB, peakMiB, besideUnrelatedMiB },
-    rows: [
-      { what: '1,000 new Deployments, until all are Ready on copies', ours: duration(adoptMs) },
-      {
-        what: 'an edit of every Secret, with the default canary',
-        ours: duration(editMs),
-        beside: `the edit and a bare restart: ${duration(floorMs)}`,
-      },
-      { what: 'writes when idle', ours: String(idleWrites), target: { text: 'none', met: idleWrites === 0 } },
-      {
-        what: `copies of each Secret after ${EDITS} edits`,
-        ours: round(copiesEach),
-        target: atMost(copiesEach, KEPT + 1, ''),
-      },
-      {
-        what: "the controller's memory beside 10,000 unrelated Secrets",
-        ours: `${round(besideUnrelatedMiB)} MiB`,
-        beside: `before: ${round(restingMiB)} MiB; its peak: ${round(peakMiB)} MiB`,
-        target: atMost(besideUnrelatedMiB - restingMiB, 10, ' MiB more'),
-      },
-    ],
+  const rollOut = async (name: string, revision: string): Promise<void> => {
+    await cluster.client.create(resources.secrets, {
+      ...secret(name, { k: revision }),
+      metadata: { namespace: ns.name, name: `${name}-${revision}` },
+    });
+    const patch = { spec: { template: { metadata: { annotations: { revision } } } } };
+    workloads.record(await ns.patch(resources.deployments, name, patch));
   };
+  const floorsMs = await repeat(EDITS, () =>
+    timed(async () => {
+      await forEach(edit);
+      await pLimit(16).map(sets.list(), (set) =>
+        withBareRevision(cluster.client, set, (revision) => rollOut(set.metadata.name, revision)),
+      );
+      await eventually(() => workloads.list().every(isRolledOut), PATIENCE);
+    }),
+  );
+  const copiesEach = copies.length / WORKLOADS;
+  const measured = { ms: median(editsMs), floorMs: median(floorsMs), writesPerSet, peakMiB, idleWrites };
+  return scaleResult('an edit of the Secrets of 1,000 adopted Deployments', measured, [
+    { what: 'their adoption, until all are Ready on copies', ours: duration(adoptMs) },
+    {
+      what: `copies of each Secret after ${EDITS} edits`,
+      ours: round(copiesEach),
+      target: atMost(copiesEach, KEPT + 1, ''),
+    },
+  ]);
 }
 
 function workloadOf(name: string): Deployment {
@@ -112,11 +104,4 @@ function workloadOf(name: string): Deployment {
     container,
   });
   return { ...object, spec: spec && { ...spec, revisionHistoryLimit: KEPT } };
-}
-
-function createUnrelated(client: KubeClient, namespace: string): Promise<unknown> {
-  return pLimit(8).map(Array.from({ length: UNRELATED_SECRETS }).keys(), (index) => {
-    const { metadata, data } = secret(`unrelated-${index}`, { k: randomBytes(1024).toString('hex') });
-    return client.create(resources.secrets, { metadata: { ...metadata, namespace }, data }, { metadataOnly: true });
-  });
 }

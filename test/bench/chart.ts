@@ -20,10 +20,10 @@ const PANELS = [
     title: '30 pods, one at a time',
     result: 'fleet',
     bars: [
+      ['the floor: bare patches', 'floorMs', false],
       ['PostHook, no canary', 'postHookMedianMs', true],
       ['PostHook, default canary', 'withCanaryMs', true],
       ['kubectl rollout restart', 'rolloutRestartMs', false],
-      ['ReStart, with a 5 s drain of each pod', 'reStartMs', true],
     ],
   },
 ] as const;

@@ -49,3 +49,10 @@ export async function timed(action: () => Promise<unknown>): Promise<number> {
   await action();
   return performance.now() - startedAt;
 }
+
+/** One after the other. */
+export async function repeat<T>(times: number, action: (index: number) => Promise<T>): Promise<T[]> {
+  const results: T[] = [];
+  while (results.length < times) results.push(await action(results.length));
+  return results;
+}

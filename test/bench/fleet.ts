@@ -1,116 +1,105 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { resources, type Deployment, type KubeClient, type Service } from '@configmapset/kube';
-import { report } from '../cluster/progress.ts';
-import { configMap, NGINX_CONFIG_DIR, nginxConfig, nginxDeployment, service } from '../support/manifests.ts';
+import { STRATEGY_DEFAULTS } from '@configmapset/api';
+import { resources, type KubeClient } from '@configmapset/kube';
+import { configMap, nginxConfig, service } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
-import { configMapSet } from '../support/sets.ts';
-import { atLeast, atMost, duration, median, timed, type Result } from './figures.ts';
-import { Observer, observeSets, rolledOut } from './until.ts';
+import { configMapSets } from '../support/sets.ts';
+import { atLeast, atMost, duration, median, repeat, type Result } from './figures.ts';
+import { projectAnnotation } from './kubelet.ts';
+import { observeSets, rolledOut } from './until.ts';
+import { describeRun, InjectedFleet, measureRun, NO_SURGE, PlainFleet, PODS, type Run } from './workloads.ts';
 
-const PODS = 30;
-const RUNS = 20;
+const RUNS = 11;
+const FEW_RUNS = 3;
 const HOOK = { type: 'PostHook', postHook: { signal: [{ process: 'nginx' }] } };
-const TRAFFIC = { intervalMs: 50, maxSeconds: 900, maxRequests: 20_000 };
+/** The canary, and then the last pod, are each watched for as long as nginx's probe needs to fail: 2 × 3 s + 3 s. */
+const PROBE_WAITS_MS = 2 * 9000;
 
-interface Run {
-  ms: number;
-  sent: number;
-  failed: number;
-}
-
-/** One change through a fleet of nginx pods, one pod at a time, under steady requests. */
+/** One reload through a fleet of nginx pods, one pod at a time, under steady requests. */
 export async function fleet(ns: TestNamespace, client: KubeClient): Promise<Result> {
   const front = await ns.apply(service('web'));
-  const restart = await rolloutRestart(ns, client, front);
-
-  await using sets = await observeSets(client, ns.name);
-  let version = 0;
-  const set = (effectPolicy: object, updateStrategy: object): ReturnType<typeof configMapSet> =>
-    configMapSet('web', {
-      data: { 'nginx.conf': nginxConfig(String(version++)) },
-      containers: [{ name: 'main', mountPath: NGINX_CONFIG_DIR }],
-      effectPolicy,
-      updateStrategy,
-    });
-  const change = async (effectPolicy: object, updateStrategy: object): Promise<Run> => {
-    await sleep(2000);
-    return underTraffic(ns, front, async () =>
-      rolledOut(sets, await ns.apply(set(effectPolicy, updateStrategy)), PODS),
+  let restart: Run;
+  let floors: Run[];
+  {
+    await using plain = await PlainFleet.start(ns, client, 'Deployment', NO_SURGE);
+    const pods = await ns.pods();
+    floors = await repeat(FEW_RUNS, () =>
+      measureRun(ns, front, async () => {
+        for (const pod of pods) await projectAnnotation(client, pod);
+      }),
     );
-  };
-  await ns.applyAll(set(HOOK, {}), nginxDeployment('web', { replicas: PODS }));
-  await ns.readyPods(PODS, undefined, { timeoutMs: 300_000 });
+    restart = await plain.restart(front);
+  }
+  const ours = new InjectedFleet(ns, client);
+  await ours.start(HOOK);
+  const runs = await repeat(RUNS, () => ours.change(front, HOOK, { canarySoakSeconds: 0 }));
+  const canaries = await repeat(FEW_RUNS, () => ours.change(front, HOOK, {}));
 
-  const runs: Run[] = [];
-  while (runs.length < RUNS) runs.push(await change(HOOK, { canarySoakSeconds: 0 }));
-  const withCanary = await change(HOOK, {});
-  const inPlace = await change({ type: 'ReStart' }, {});
-
-  const times = runs.map(({ ms }) => ms);
-  const [typical, worst] = [median(times), Math.max(...times)];
-  const sum = (field: 'sent' | 'failed'): number => runs.reduce((total, run) => total + run[field], 0);
-  const show = ({ ms, sent, failed }: Run): string => `${duration(ms)}, ${failed} of ${sent} requests failed`;
-  const beside = `kubectl rollout restart: ${show(restart)}`;
+  const [typical, withCanary, floor] = [medianMs(runs), medianMs(canaries), medianMs(floors)];
+  const sum = (field: 'sent' | 'failed'): number => [...runs, ...canaries].reduce((all, run) => all + run[field], 0);
   return {
-    figures: {
-      postHookMedianMs: typical,
-      postHookWorstMs: worst,
-      postHookFailedRequests: sum('failed'),
-      withCanaryMs: withCanary.ms,
-      reStartMs: inPlace.ms,
-      rolloutRestartMs: restart.ms,
-    },
+    figures: { postHookMedianMs: typical, withCanaryMs: withCanary, floorMs: floor, rolloutRestartMs: restart.ms },
     rows: [
       {
         what: `${PODS} pods, PostHook, no canary: median of ${RUNS}`,
         ours: duration(typical),
-        beside,
-        target: atLeast(restart.ms / typical, 8, '× faster'),
+        beside: `kubectl rollout restart: ${describeRun(restart)}`,
+        target: atLeast(restart.ms / typical, 10, '× faster'),
       },
-      { what: 'the worst of them', ours: duration(worst), target: atMost(worst / typical, 2, '× the median') },
       {
-        what: 'their requests',
+        what: 'the same',
+        ours: `the worst: ${duration(Math.max(...runs.map(({ ms }) => ms)))}`,
+        beside: `${PODS} bare patches in a row: ${duration(floor)}`,
+        target: atMost(typical / floor, 1.15, '×'),
+      },
+      {
+        what: `with the default canary: median of ${FEW_RUNS}`,
+        ours: duration(withCanary),
+        beside: `no canary, and the waits that the probe calls for: ${duration(typical + PROBE_WAITS_MS)}`,
+        target: atMost((withCanary - typical - PROBE_WAITS_MS) / 1000, 1, ' s more'),
+      },
+      {
+        what: 'the requests of all these',
         ours: `${sum('failed')} of ${sum('sent')} failed`,
         target: { text: 'none fails', met: sum('failed') === 0 },
       },
-      { what: 'PostHook with the default canary', ours: show(withCanary), beside },
-      { what: 'ReStart with default settings', ours: show(inPlace), beside },
     ],
   };
 }
 
-/** The same app with a plain ConfigMap volume and no agent, at the same budget. */
-async function rolloutRestart(ns: TestNamespace, client: KubeClient, front: Service): Promise<Run> {
-  await using deployments = await Observer.of(client, resources.deployments, ns.name);
-  const settled = (applied: Deployment): Promise<void> =>
-    deployments.until(applied, ({ status = {} }) => {
-      const { observedGeneration = 0, replicas, updatedReplicas, availableReplicas } = status;
-      const counts = [replicas, updatedReplicas, availableReplicas];
-      return observedGeneration >= (applied.metadata.generation ?? 0) && counts.every((count) => count === PODS);
-    });
-  const plain = nginxDeployment('plain', {
-    replicas: PODS,
-    optIn: false,
-    labels: { app: 'web' },
-    container: { volumeMounts: [{ name: 'conf', mountPath: NGINX_CONFIG_DIR }] },
-    spec: { volumes: [{ name: 'conf', configMap: { name: 'plain' } }] },
-  });
-  const strategy = { rollingUpdate: { maxUnavailable: 1, maxSurge: 0 } };
-  await ns.apply(configMap('plain', { 'nginx.conf': nginxConfig('plain') }));
-  await settled(await ns.apply({ ...plain, spec: plain.spec && { ...plain.spec, strategy } }));
+/** An edit of an adopted Deployment's ConfigMap, beside a restart of the same Deployment before its adoption. */
+export async function adoptedRollout(ns: TestNamespace, client: KubeClient): Promise<Result> {
+  await using sets = await observeSets(client, ns.name);
+  await using plain = await PlainFleet.start(ns, client, 'Deployment', {});
+  const restarts = await repeat(FEW_RUNS, () => plain.restart(undefined));
 
-  const run = await underTraffic(ns, front, async () => {
-    await ns.kubectl(['rollout', 'restart', 'deployment/plain']);
-    await settled(await ns.get(resources.deployments, 'plain'));
+  const annotations = { 'configmapset.kruise.io/auto': 'rollout' };
+  await ns.patch(resources.deployments, 'plain', { spec: { template: { metadata: { annotations } } } });
+  await ns.readySet('plain', PODS);
+  await ns.patch(configMapSets, 'plain', { spec: { updateStrategy: { canarySoakSeconds: 0 } } });
+  const releaseWindowMs = STRATEGY_DEFAULTS.releaseWindowSeconds * 1000;
+  const edits = await repeat(FEW_RUNS, async (index) => {
+    const before = await ns.readySet('plain', PODS);
+    return measureRun(ns, undefined, async () => {
+      await ns.apply(configMap('plain', { 'nginx.conf': nginxConfig(String(index)) }));
+      await sets.until(before, ({ status }) => status?.currentRevision !== before.status?.currentRevision);
+      await rolledOut(sets, before, PODS);
+    });
   });
-  await ns.kubectl(['delete', 'deployment/plain', '--cascade=foreground']);
-  return run;
+
+  const [editMs, restartMs] = [medianMs(edits), medianMs(restarts)];
+  return {
+    figures: { editMs, restartMs },
+    rows: [
+      {
+        what: `${PODS} pods, auto: rollout, no canary: median of ${FEW_RUNS}`,
+        ours: duration(editMs),
+        beside: `kubectl rollout restart: ${duration(restartMs)}`,
+        target: atMost((editMs - releaseWindowMs) / restartMs, 1.15, '×, less the release window'),
+      },
+    ],
+  };
 }
 
-async function underTraffic(ns: TestNamespace, front: Service, action: () => Promise<void>): Promise<Run> {
-  const traffic = await ns.steadyRequests(front, TRAFFIC);
-  const ms = await timed(action);
-  const { sent, failures } = await traffic.stop();
-  for (const failure of failures) report(`  a request failed, in a run of ${duration(ms)}: ${failure}`);
-  return { ms, sent, failed: failures.length };
+function medianMs(runs: readonly Run[]): number {
+  return median(runs.map(({ ms }) => ms));
 }

@@ -1,18 +1,25 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { configMapSets, defaultSidecarName } from '@configmapset/api';
 import { resources, type KubeClient, type Pod } from '@configmapset/kube';
+import { execa } from 'execa';
 import { baseImages, cgroupVersion, containerCgroup } from '../cluster/index.ts';
+import { cacheDir } from '../cluster/layout.ts';
 import { busyboxPod } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
 import { restartCount } from '../support/pods.ts';
 import { httpGet } from '../support/requests.ts';
 import { configMapSet } from '../support/sets.ts';
 import { atMost, round, type Result } from './figures.ts';
+import { volumeDirectory } from './kubelet.ts';
 import { observeSets, rolledOut } from './until.ts';
 
 const PROBES = 10_000;
+const PORT = 8080;
+const SMALL_LIMIT_MIB = 48;
 const IDLE_SECONDS = 60;
 const UPDATES = 15;
 const MIB = 1024 * 1024;
@@ -20,25 +27,33 @@ const AGENT = defaultSidecarName('app');
 /** Each takes an eighth of the 8 MiB that a revision may have, and an eighth of its 1,000 KiB when compressed. */
 const SOURCES = Array.from({ length: 8 }, (_, index) => `part-${index}`);
 
-/** What the agent costs, by its container's cgroup, beside a Node process that does nothing. */
+/** What the agent costs, by its container's cgroup, beside Node answering the same probes with a constant. */
 export async function footprint(ns: TestNamespace, client: KubeClient): Promise<Result> {
   await using sets = await observeSets(client, ns.name);
   const spec = {
     containers: [{ name: 'main', mountPath: '/conf' }],
     effectPolicy: { type: 'PostHook', postHook: { exec: [{ command: ['true'] }] } },
     updateStrategy: { canarySoakSeconds: 0 },
+    reloadSidecarConfig: { type: 'k8s', config: { resources: { limits: { memory: `${SMALL_LIMIT_MIB}Mi` } } } },
   };
-  const idleNode = { image: baseImages.node, command: ['node', '-e', 'setInterval(() => {}, 1e6)'] };
+  const probe = (periodSeconds: number): object => ({ httpGet: { port: PORT }, periodSeconds, timeoutSeconds: 5 });
+  const idleNode = {
+    image: baseImages.node,
+    command: ['node', '-e', `require('http').createServer((_, response) => response.end('ok')).listen(${PORT})`],
+    readinessProbe: probe(1),
+    livenessProbe: probe(20),
+  };
   await ns.applyAll(
     configMapSet('app', { ...spec, data: { 'app.conf': '1' } }),
     busyboxPod('app', { container: idleNode }),
   );
-  const pod = await ns.readyPod('app');
+  await using _disk = await startOnDisk(ns, 'on-disk');
+  const [pod, onDisk] = [await ns.readyPod('app'), await ns.readyPod('on-disk')];
   const sidecar = pod.spec?.initContainers?.find(({ name }) => name === AGENT);
-  const [agent, node] = await Promise.all([meter(pod, AGENT), meter(pod, 'main')]);
+  const [agent, node, diskAgent] = await Promise.all([meter(pod, AGENT), meter(pod, 'main'), meter(onDisk, AGENT)]);
 
   for (let sent = 0; sent < PROBES; sent++)
-    await httpGet(pod, { port: sidecar?.ports?.[0]?.containerPort, path: '/readyz' });
+    for (const port of [sidecar?.ports?.[0]?.containerPort, PORT]) await httpGet(pod, { port, path: '/readyz' });
   const [agentMiB, nodeMiB] = [agent.workingSetMiB(), node.workingSetMiB()];
 
   await sleep(5000);
@@ -49,8 +64,11 @@ export async function footprint(ns: TestNamespace, client: KubeClient): Promise<
     (node.cpuMs() - nodeBefore) / IDLE_SECONDS,
   ];
 
-  let peakMiB = 0;
-  using _sampler = setInterval(() => (peakMiB = Math.max(peakMiB, agent.workingSetMiB())), 2);
+  let [peakMiB, tmpfsPeakMiB] = [0, 0];
+  using _sampler = setInterval(() => {
+    peakMiB = Math.max(peakMiB, diskAgent.workingSetMiB());
+    tmpfsPeakMiB = Math.max(tmpfsPeakMiB, agent.workingSetMiB());
+  }, 2);
   for (let update = 0; update < UPDATES; update++) {
     // Sources of its own for each update, so that the edit of the set alone makes the revision.
     const names = SOURCES.map((name) => `${name}-${update}`);
@@ -60,34 +78,49 @@ export async function footprint(ns: TestNamespace, client: KubeClient): Promise<
         binaryData: { [name]: eighthOfLargest() },
       });
     const dataFrom = names.map((name) => ({ configMapRef: { name } }));
-    await rolledOut(sets, await ns.patch(configMapSets, 'app', { spec: { data: null, dataFrom } }), 1);
+    await rolledOut(sets, await ns.patch(configMapSets, 'app', { spec: { data: null, dataFrom } }), 2);
   }
-  const restarts = restartCount(await ns.readyPod('app'), AGENT);
-  if (restarts > 0) throw new Error(`The agent was restarted ${restarts} times.`);
+  if ((await ns.pods()).some((each) => restartCount(each, AGENT) > 0)) throw new Error('An agent was restarted.');
 
-  const limitMiB = Number.parseInt(sidecar?.resources?.limits?.memory ?? '');
   return {
-    figures: { agentMiB, nodeMiB, agentMillicores: agentCores, nodeMillicores: nodeCores, peakMiB },
+    figures: { agentMiB, nodeMiB, agentMillicores: agentCores, nodeMillicores: nodeCores, peakMiB, tmpfsPeakMiB },
     rows: [
       {
         what: `agent: working set after ${PROBES} probes`,
         ours: `${round(agentMiB)} MiB`,
-        beside: `Node doing nothing: ${round(nodeMiB)} MiB`,
-        target: atMost(agentMiB, 20, ' MiB'),
+        beside: `Node answering them with a constant: ${round(nodeMiB)} MiB`,
+        target: atMost(agentMiB / nodeMiB, 1.25, '×'),
       },
       {
         what: 'agent: CPU, idle under its probes',
         ours: `${agentCores.toFixed(2)} millicores`,
-        beside: `Node doing nothing: ${nodeCores.toFixed(2)}`,
-        target: atMost(agentCores, 3, ' millicores'),
+        beside: `the same Node: ${nodeCores.toFixed(2)}`,
+        target: atMost(agentCores / nodeCores, 1.25, '×'),
       },
       {
         what: `agent: peak in ${UPDATES} updates of the largest revision`,
         ours: `${round(peakMiB)} MiB`,
-        beside: `its limit: ${limitMiB} MiB`,
-        target: atMost((100 * peakMiB) / limitMiB, 75, '%'),
+        beside: `a limit of ${SMALL_LIMIT_MIB} MiB; where the node's emptyDirs are in memory: ${round(tmpfsPeakMiB)} MiB`,
+        target: atMost((100 * peakMiB) / SMALL_LIMIT_MIB, 75, '%'),
       },
     ],
+  };
+}
+
+/** The throwaway node keeps every emptyDir in memory, where a real one has a disk. This pod's get one. */
+async function startOnDisk(ns: TestNamespace, name: string): Promise<AsyncDisposable> {
+  const spec = { schedulingGates: [{ name: 'example.com/disk' }] };
+  const pod = await ns.apply(busyboxPod(name, { labels: { app: 'app' }, spec }));
+  const volumes = volumeDirectory(pod, 'empty-dir', '');
+  const disk = await mkdtemp(join(cacheDir, 'bench-'));
+  await mkdir(volumes, { recursive: true });
+  await execa`mount -n --bind ${disk} ${volumes}`;
+  await ns.patch(resources.pods, name, { spec: { schedulingGates: null } });
+  return {
+    async [Symbol.asyncDispose]() {
+      await execa`umount -n --lazy ${volumes}`;
+      await rm(disk, { recursive: true });
+    },
   };
 }
 

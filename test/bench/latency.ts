@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { watch } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -10,10 +9,11 @@ import { eventually, nodeIp } from '../cluster/index.ts';
 import { busyboxPod, configMap } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
 import { configMapSet } from '../support/sets.ts';
-import { atLeast, atMost, duration, median, percentile, spread, type Result } from './figures.ts';
+import { atMost, duration, median, percentile, spread, type Result } from './figures.ts';
+import { nextSwap, volumeDirectory } from './kubelet.ts';
 import { observeSets, rolledOut } from './until.ts';
 
-const SAMPLES = 100;
+const SAMPLES = 60;
 const STOCK_PODS = 20;
 /** kubelet syncs a pod every 60 to 90 s, so a moment in this span is a random one of its cycle. */
 const STOCK_CYCLE_MS = 90_000;
@@ -46,7 +46,7 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
   const agent: number[] = [];
   for (let value = 1; value <= SAMPLES; value++) {
     await rest();
-    const swapped = nextSwap(pod, 'projected', volumeNames('ours').revisions);
+    const swapped = nextSwap(pod, volumeNames('ours').revisions);
     const called = once(app, 'request').then(() => performance.now());
     let startedAt = performance.now();
     await rolledOut(sets, await ns.apply(set(value)), 1);
@@ -54,7 +54,7 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
     agent.push((await called) - (await swapped));
 
     await rest();
-    const projected = nextSwap(bare, 'projected', 'conf');
+    const projected = nextSwap(bare, 'conf');
     startedAt = performance.now();
     await ns.patch(resources.pods, 'floor', { metadata: { annotations: { value: String(value) } } });
     floor.push((await projected) - startedAt);
@@ -75,15 +75,14 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
         what: `one pod: edit to hook, ${SAMPLES} times`,
         ours: spread(ours),
         beside: `a ConfigMap volume, ${STOCK_PODS} pods: p50 ${duration(median(stock))}`,
-        target: atLeast(median(stock) / median(ours), 200, '× faster'),
       },
       {
         what: 'the same',
         ours: `p50 ${duration(median(ours))}`,
         beside: `the floor, annotation to file: ${spread(floor)}`,
-        target: atMost(median(ours) / median(floor), 2, '×'),
+        target: atMost(median(ours) / median(floor), 1.25, '×'),
       },
-      { what: "the agent's share: swap to hook", ours: spread(agent), target: atMost(median(agent), 15, ' ms') },
+      { what: "the agent's share: swap to hook", ours: spread(agent) },
     ],
   };
 }
@@ -116,20 +115,5 @@ function mounting(name: string, volume: Omit<Volume, 'name'>): Pod {
     optIn: false,
     container: { volumeMounts: [{ name: 'conf', mountPath: '/conf' }] },
     spec: { volumes: [{ name: 'conf', ...volume }] },
-  });
-}
-
-function volumeDirectory({ metadata }: Pod, plugin: string, volume: string): string {
-  return `/var/lib/kubelet/pods/${metadata.uid}/volumes/kubernetes.io~${plugin}/${volume}`;
-}
-
-/** When kubelet next swaps the volume's files. */
-function nextSwap(pod: Pod, plugin: string, volume: string): Promise<number> {
-  return new Promise((resolve) => {
-    const watcher = watch(volumeDirectory(pod, plugin, volume), (_event, name) => {
-      if (name !== '..data') return;
-      resolve(performance.now());
-      watcher.close();
-    });
   });
 }

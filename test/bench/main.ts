@@ -5,19 +5,20 @@ import { KubeClient } from '@configmapset/kube';
 import { Argument, Command } from 'commander';
 import { kubeconfigFile } from '../cluster/index.ts';
 import { insideCluster } from '../cluster/inside.ts';
-import { exitWith, step } from '../cluster/progress.ts';
+import { exitWith, report, step } from '../cluster/progress.ts';
 import { TestNamespace } from '../support/namespace.ts';
 import { admission } from './admission.ts';
 import { manyAdopted } from './adoption.ts';
 import { chartOf } from './chart.ts';
-import { round, type Result } from './figures.ts';
-import { fleet } from './fleet.ts';
+import { round, type Result, type Row } from './figures.ts';
+import { adoptedRollout, fleet } from './fleet.ts';
 import { footprint } from './footprint.ts';
 import { latency } from './latency.ts';
 import { podStart } from './pod-start.ts';
 import { manyPods, manySets } from './scale.ts';
 import { withSteal } from './steal.ts';
-import { triggersMemory } from './triggers-memory.ts';
+import { bystanders } from './bystanders.ts';
+import { drainedRestart, undrainedRestart } from './restart.ts';
 import { preflight } from './preflight.ts';
 import { views } from './views.ts';
 
@@ -31,13 +32,16 @@ const cases: Record<string, () => Promise<Result>> = {
   views: onRealPods(views),
   preflight: onRealPods(preflight),
   fleet: onRealPods(fleet),
+  restart: onRealPods(drainedRestart),
+  undrained: onRealPods(undrainedRestart),
+  rollout: onRealPods(adoptedRollout),
   start: onRealPods(podStart),
   agent: onRealPods(footprint),
   pods: manyPods,
   sets: manySets,
   adoption: manyAdopted,
   admission,
-  triggers: triggersMemory,
+  bystanders,
 };
 
 function onRealPods(measure: (ns: TestNamespace, client: KubeClient) => Promise<Result>): () => Promise<Result> {
@@ -61,19 +65,21 @@ async function run(names: string[], { json, chart }: Flags): Promise<void> {
   for (const [name, measure] of Object.entries(cases)) {
     if (names.length > 0 && !names.includes(name)) continue;
     results[name] = await step(`Measuring ${name}`, () => withSteal(measure));
+    // A whole run is long, and a later case may break it off.
+    for (const row of results[name].rows) report(lineOf(row));
   }
   if (chart) await writeFile(chart, chartOf(results));
   const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   if (json) return console.log(JSON.stringify({ machine, results }, undefined, 2));
 
   console.log(`On ${machine}.\n\n| What | ConfigMapSet | Beside | Target | |\n|---|---|---|---|---|`);
-  for (const { what, ours, beside = '', target } of Object.values(results).flatMap(({ rows }) => rows)) {
-    console.log(
-      `| ${[what, ours, beside, target?.text ?? '', target ? (target.met ? 'met' : 'MISSED') : ''].join(' | ')} |`,
-    );
-  }
+  for (const row of Object.values(results).flatMap(({ rows }) => rows)) console.log(lineOf(row));
   const steals = Object.entries(results).map(([name, { figures }]) => `${name} ${round(figures.stealPercent ?? 0)}%`);
   console.log(`\nCPU time that a hypervisor withheld: ${steals.join(', ')}.`);
+}
+
+function lineOf({ what, ours, beside = '', target }: Row): string {
+  return `| ${[what, ours, beside, target?.text ?? '', target ? (target.met ? 'met' : 'MISSED') : ''].join(' | ')} |`;
 }
 
 await new Command('npm run bench --')

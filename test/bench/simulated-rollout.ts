@@ -1,37 +1,39 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hubNames, type ConfigMapSet } from '@configmapset/api';
 import { resources } from '@configmapset/kube';
 import pLimit from 'p-limit';
 import { WRITE_CONCURRENCY } from '../../apps/controller/src/sets/pod-writer.ts';
 import { eventually } from '../cluster/index.ts';
 import { SimulatedNodes, startSimulatedCluster, type ControllerProcess } from '../simulated/index.ts';
 import { configMapSet } from '../support/sets.ts';
-import { median, timed } from './figures.ts';
+import { removeWebhooks, withBareRevision } from './bare-writes.ts';
+import { median, repeat, timed } from './figures.ts';
 import { observeSets, rolledOut } from './until.ts';
 
-const RUNS = 3;
-export const IDLE_SECONDS = 15;
+const IDLE_SECONDS = 15;
 
 export interface Shape {
   sets: number;
   podsPerSet: number;
   /** Incompressible bytes in each set. */
   bytes?: number;
+  runs: number;
 }
 
-/** A time is the median of three runs. */
+/** A time is the median of the runs. */
 export interface Measured {
   ms: number;
-  /** Two bare patches of each pod, with the controller stopped. */
+  /** The edit, the revision, the hub, two statuses, and two patches of each pod. */
   floorMs: number;
-  writesPerPod: number;
+  writesPerSet: number;
   peakMiB: number;
   /** Those to anything but the Lease, once all is at rest. */
   idleWrites: number;
 }
 
 /** Changes every set of a fresh simulated cluster at once, at `maxUnavailable: 10%`. */
-export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100 }: Shape): Promise<Measured> {
+export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100, runs }: Shape): Promise<Measured> {
   await using cluster = await startSimulatedCluster();
   await using nodes = new SimulatedNodes(cluster.client);
   const controller = await cluster.startController();
@@ -62,33 +64,40 @@ export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100
 
   const times: number[] = [];
   await sleep(1000);
-  const writesBefore = nodes.podWrites;
-  while (times.length < RUNS) {
+  const writesBefore = await writesOf(controller);
+  while (times.length < runs) {
     times.push(await timed(async () => settle(await apply())));
     await quiet(controller);
   }
-  const writesPerPod = (nodes.podWrites - writesBefore) / RUNS / (setCount * podsPerSet);
-  if (nodes.agents.some(({ applied }) => applied.length !== RUNS + 1))
+  const writesPerSet = ((await writesOf(controller)) - writesBefore) / runs / setCount;
+  if (nodes.agents.some(({ applied }) => applied.length !== runs + 1))
     throw new Error('An agent missed a change, or got one twice.');
-  const restingAt = await writesOf(controller);
-  await sleep(IDLE_SECONDS * 1000);
-  const idleWrites = (await writesOf(controller)) - restingAt;
+  const idleWrites = await writesAtRest(controller);
   const { peak: peakMiB } = await controller.memory();
   await controller.stop();
 
+  await removeWebhooks(cluster.client);
   const { items: pods } = await cluster.client.list(resources.pods, {
     namespace: ns.name,
-    trim: ({ metadata }) => metadata.name,
+    trim: ({ metadata }) => ({ name: metadata.name, set: metadata.labels?.app }),
   });
-  const floors: number[] = [];
-  while (floors.length < RUNS) {
-    const patchTwice = async (name: string): Promise<void> => {
+  const podsOf = Map.groupBy(pods, ({ set }) => set);
+  const rollOut = async (set: string, revision: string): Promise<void> => {
+    const hub = { binaryData: { bundle: randomBytes(bytes).toString('base64') } };
+    await ns.patch(resources.configMaps, hubNames(set)[0] ?? '', hub);
+    await pLimit(WRITE_CONCURRENCY).map(podsOf.get(set) ?? [], async ({ name }) => {
       for (const step of [1, 2])
-        await ns.patch(resources.pods, name, { metadata: { annotations: { floor: `${floors.length}.${step}` } } });
-    };
-    floors.push(await timed(() => pLimit(WRITE_CONCURRENCY).map(pods, patchTwice)));
-  }
-  return { ms: median(times), floorMs: median(floors), writesPerPod, peakMiB, idleWrites };
+        await ns.patch(resources.pods, name, { metadata: { annotations: { floor: `${revision}.${step}` } } });
+    });
+  };
+  const floors = await repeat(runs, () =>
+    timed(async () =>
+      pLimit(WRITE_CONCURRENCY).map((await apply()) as ConfigMapSet[], (set) =>
+        withBareRevision(cluster.client, set, (revision) => rollOut(set.metadata.name, revision)),
+      ),
+    ),
+  );
+  return { ms: median(times), floorMs: median(floors), writesPerSet, peakMiB, idleWrites };
 }
 
 /** Until the old revision has left the hubs, which it does a few seconds after the rollout. */
@@ -100,6 +109,12 @@ export async function quiet(controller: ControllerProcess): Promise<void> {
     return before === last;
   };
   await eventually(hasStopped, { intervalMs: 4000, timeoutMs: 120_000 });
+}
+
+export async function writesAtRest(controller: ControllerProcess): Promise<number> {
+  const before = await writesOf(controller);
+  await sleep(IDLE_SECONDS * 1000);
+  return (await writesOf(controller)) - before;
 }
 
 export async function writesOf(controller: ControllerProcess): Promise<number> {

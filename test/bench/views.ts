@@ -11,7 +11,7 @@ import { atMost, median, spread, type Result } from './figures.ts';
 import { rest } from './latency.ts';
 import { observeSets } from './until.ts';
 
-const SAMPLES = 60;
+const SAMPLES = 20;
 
 /** From an edit of a ConfigMap until the app hears of it: through a view, and through a plain set with `dataFrom`. */
 export async function views(ns: TestNamespace, client: KubeClient): Promise<Result> {

@@ -29,8 +29,6 @@ function nextAddress(): string {
  * which learns its target from a watch, as it would from kubelet.
  */
 export class SimulatedNodes implements AsyncDisposable {
-  /** How many writes to pods the watch has shown, by anyone. */
-  podWrites = 0;
   readonly #client: KubeClient;
   readonly #pods: Informer<Pod>;
   /** By the pod's UID. */
@@ -46,10 +44,7 @@ export class SimulatedNodes implements AsyncDisposable {
         metadata: { name, namespace, uid, annotations },
       }),
     }).start();
-    this.#pods.onChange((before, after) => {
-      if (before && after) this.podWrites++;
-      if (after) this.#project(after);
-    });
+    this.#pods.onChange((_before, after) => after && this.#project(after));
   }
 
   get agents(): SimulatedAgent[] {
