@@ -68,6 +68,7 @@ describe('every value', () => {
       notifications: { ...everyValue.notifications, directory: containerOf(full).volumeMounts[0].mountPath },
       agent: {
         ...agent,
+        initContainer: true,
         image: `registry.example.com:5000/platform/cms/agent:v2@${DIGEST}`,
         imagePullPolicy: 'Always',
         resources: { ...agent.resources, limits: { cpu: '1', memory: '96Mi' } },
@@ -197,8 +198,7 @@ test('bad values are refused, each by its path', async () => {
     '/controller/image/tag': 1.1,
     '/controller/podAnnotations/inject': false,
     '/agent/image/digest': 'abc',
-    '/agent/initContainer: true,
-imagePullSecrets': ['a-bare-name'],
+    '/agent/imagePullSecrets': ['a-bare-name'],
     '/agent/resources/limits/memory': '64MB',
     '/agent/sidecarSetRef': { name: 'no-container' },
     '/rollout/allowedWebhookHosts': ['https://gate.example.com'],
