@@ -7,4 +7,4 @@ LABEL org.opencontainers.image.title="configmapset-controller" org.opencontainer
 COPY --chmod=755 apps/controller/dist/ /app/
 USER 65532:65532
 # Left to itself, V8 lets the heap grow to several times what is live.
-ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=30", "/app/main.js"]
+ENTRYPOINT ["node", "--max-semi-space-size=4", "--heap-growing-percent=20", "/app/main.js"]

@@ -47,6 +47,9 @@ const log = pino({
   timestamp: pino.stdTimeFunctions.isoTime,
   formatters: { level: (level) => ({ level }) },
 });
+// A small Buffer is cut from a shared slab, and each bundle that a set holds on to would keep its whole slab alive.
+Buffer.poolSize = 0;
+
 const stopping = new AbortController();
 for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => stopping.abort());
 
