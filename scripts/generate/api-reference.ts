@@ -1,69 +1,11 @@
-import {
-  ABORT_ANNOTATION,
-  ALLOW_DELETE_ANNOTATION,
-  API_VERSION,
-  AUTO_ANNOTATION,
-  CHANGE_CAUSE_ANNOTATION,
-  ENABLED_ANNOTATION,
-  KIND,
-  openApiSchema,
-  pinAnnotation,
-  RETRY_ANNOTATION,
-} from '@configmapset/api';
+import { API_VERSION, KIND, openApiSchema } from '@configmapset/api';
 import { childrenOf, code, type Field, prose, type Schema, table, typeOf } from './fields.ts';
 
 const INT32_MAX = 2 ** 31 - 1;
 
-const INTRODUCTION = `# API reference
+const INTRODUCTION = `# Fields
 
-\`${API_VERSION}\`, kind \`${KIND}\`, short name \`cms\`, namespaced. \`kubectl explain cms.spec\` gives the same descriptions, and [an editor can complete the fields](gitops.md#editors-and-ci).
-
-\`\`\`yaml
-apiVersion: ${API_VERSION}
-kind: ${KIND}
-metadata:
-  name: web
-spec:
-  selector:
-    matchLabels: {app: web}
-  customVersion: v1
-  data:
-    app.conf: |
-      greeting = hello
-  containers:
-    - {name: main, mountPath: /etc/app}
-  effectPolicy:
-    type: HotUpdate
-  updateStrategy:
-    maxUnavailable: 25%
-\`\`\`
-
-## Annotations
-
-${table(
-  ['Key', 'On', 'Meaning'],
-  [
-    [
-      code(AUTO_ANNOTATION),
-      'a pod template',
-      '`rollout` or `"true"` [adopts](adoption.md) the workload. `"false"` does nothing.',
-    ],
-    [
-      code(`${pinAnnotation('')}<set>`),
-      'a pod template',
-      '[Pins](releases.md#pins) its pods to a revision or a `customVersion`.',
-    ],
-    [
-      code(ENABLED_ANNOTATION),
-      'a pod',
-      '`"true"` opts in. With `"optional"`, the pod is also admitted when no set selects it.',
-    ],
-    [code(RETRY_ANNOTATION), 'a set', 'Any new value tries a failed revision again.'],
-    [code(ABORT_ANNOTATION), 'a set', 'Fails the revision that it names.'],
-    [code(ALLOW_DELETE_ANNOTATION), 'a set', '`"true"` lets it be deleted while pods use it.'],
-    [code(CHANGE_CAUSE_ANNOTATION), 'a set', 'Is copied to the revision that a change makes.'],
-  ],
-)}`;
+\`${API_VERSION}\`, kind \`${KIND}\`, short name \`cms\`, namespaced. \`kubectl explain cms.spec\` gives the same descriptions. A set either [adopts a workload](../concepts.md#changing-the-settings) by \`workloadRef\`, or [holds files](../how-to/own-files.md) for the pods of its \`selector\`.`;
 
 export function apiReference(): string {
   const roots = childrenOf(openApiSchema()).filter(hasChildren);

@@ -85,7 +85,7 @@ const notifications = z
       /^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?)?$/,
     ),
     receivers: z.record(z.string().regex(/^[A-Za-z0-9][\w.-]{0,62}$/), receiver).meta({
-      description: `Up to ${MAX_RECEIVERS}, by name, each {format, events}. See [Notifications](notifications.md).`,
+      description: `Up to ${MAX_RECEIVERS}, by name, each {format, events}. The formats are ${FORMATS.join(', ')}, and the events ${EVENTS.join(', ')}.`,
       maxProperties: MAX_RECEIVERS,
     }),
   })
@@ -155,7 +155,7 @@ export function valuesSchema(alertNames: string[]): Schema {
           .regex(/^$|-----BEGIN CERTIFICATE-----/)
           .optional()
           .describe(
-            "The CA of the API server's [client certificate](security.md#the-webhook), as PEM. Empty: any caller is answered.",
+            "The CA of the API server's [client certificate](../security.md#the-webhook), as PEM. Empty: any caller is answered.",
           ),
         clientNames: z
           .array(z.string())
@@ -234,7 +234,7 @@ export function valuesReference(schema: Schema, defaults: unknown): string {
     });
   return `# Chart values
 
-Helm refuses a key that is not listed here, and a value of the wrong form. A change under \`agent\` reaches only pods created after it. [Install](install.md) has the commands.
+Helm refuses a key that is not listed here, and a value of the wrong form. A change under \`agent\` reaches only pods created after it. [Install](../install.md) has the commands.
 
 ${table(['Value', 'Type', 'Default', 'Description'], rows)}
 `;

@@ -7,12 +7,12 @@ import { eventually } from '../cluster/index.ts';
 import { SimulatedDeployments, startSimulatedCluster } from '../simulated/index.ts';
 import { configMap, deployment, secret } from '../support/manifests.ts';
 import { removeWebhooks, withBareRevision } from './bare-writes.ts';
-import { atMost, duration, median, repeat, round, timed, type Result } from './figures.ts';
+import { atMost, duration, repeat, round, timed, type Result } from './figures.ts';
 import { scaleResult } from './scale.ts';
 import { quiet, writesAtRest, writesOf } from './simulated-rollout.ts';
 
 const WORKLOADS = 1000;
-const EDITS = 3;
+const EDITS = 2;
 /** Kubernetes keeps this many old templates, and each remembers its revision. */
 const KEPT = 1;
 /** A copy that nothing needs is deleted after this long. */
@@ -47,14 +47,15 @@ export async function manyAdopted(): Promise<Result> {
   const updateStrategy = { bakeSeconds: 0, canarySoakSeconds: 0 };
   await forEach((name) => ns.patch(configMapSets, name, { spec: { updateStrategy } }));
   await quiet(controller);
-  const writesBefore = await writesOf(controller);
-  const editsMs = await repeat(EDITS, async () => {
+  // The first edit also marks each Deployment as adopted, so the last one counts.
+  const edits = await repeat(EDITS, async () => {
+    const writesBefore = await writesOf(controller);
     const ms = await timed(() => rollAll(edit));
     await sleep(SWEEP_MS);
     await quiet(controller);
-    return ms;
+    return { ms, writesPerSet: ((await writesOf(controller)) - writesBefore) / WORKLOADS };
   });
-  const writesPerSet = ((await writesOf(controller)) - writesBefore) / EDITS / WORKLOADS;
+  const { ms = NaN, writesPerSet = NaN } = edits.at(-1) ?? {};
   const idleWrites = await writesAtRest(controller);
   const { items: copies } = await cluster.client.list(resources.secrets, {
     namespace: ns.name,
@@ -75,17 +76,15 @@ export async function manyAdopted(): Promise<Result> {
     const patch = { spec: { template: { metadata: { annotations: { revision } } } } };
     workloads.record(await ns.patch(resources.deployments, name, patch));
   };
-  const floorsMs = await repeat(EDITS, () =>
-    timed(async () => {
-      await forEach(edit);
-      await pLimit(16).map(sets.list(), (set) =>
-        withBareRevision(cluster.client, set, (revision) => rollOut(set.metadata.name, revision)),
-      );
-      await eventually(() => workloads.list().every(isRolledOut), PATIENCE);
-    }),
-  );
+  const floorMs = await timed(async () => {
+    await forEach(edit);
+    await pLimit(16).map(sets.list(), (set) =>
+      withBareRevision(cluster.client, set, (revision) => rollOut(set.metadata.name, revision)),
+    );
+    await eventually(() => workloads.list().every(isRolledOut), PATIENCE);
+  });
   const copiesEach = copies.length / WORKLOADS;
-  const measured = { ms: median(editsMs), floorMs: median(floorsMs), writesPerSet, peakMiB, idleWrites };
+  const measured = { ms, floorMs, writesPerSet, peakMiB, idleWrites };
   return scaleResult('an edit of the Secrets of 1,000 adopted Deployments', measured, [
     { what: 'their adoption, until all are Ready on copies', ours: duration(adoptMs) },
     {

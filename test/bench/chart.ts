@@ -28,7 +28,7 @@ const PANELS = [
   },
 ] as const;
 
-/** The SVG of docs/performance.md. It leaves out a panel whose case was not run. */
+/** The SVG of docs/internals/performance.md. It leaves out a panel whose case was not run. */
 export function chartOf(results: Record<string, Result>): string {
   const shapes: string[] = [];
   let y = 8;

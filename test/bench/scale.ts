@@ -8,13 +8,13 @@ const LARGEST_BYTES = 998 * 1024;
 export async function manyPods(): Promise<Result> {
   return scaleResult(
     '5,000 pods in one set',
-    await simulatedRollout({ sets: 1, podsPerSet: 5000, bytes: LARGEST_BYTES, runs: 3 }),
+    await simulatedRollout({ sets: 1, podsPerSet: 5000, bytes: LARGEST_BYTES }),
   );
 }
 
 /** 1,000 sets of two pods each in one namespace, all changed at once. */
 export async function manySets(): Promise<Result> {
-  return scaleResult('1,000 sets of two pods', await simulatedRollout({ sets: 1000, podsPerSet: 2, runs: 3 }));
+  return scaleResult('1,000 sets of two pods', await simulatedRollout({ sets: 1000, podsPerSet: 2 }));
 }
 
 export function scaleResult(what: string, measured: Measured, more: Row[] = []): Result {

@@ -8,7 +8,7 @@ import { eventually } from '../cluster/index.ts';
 import { SimulatedNodes, startSimulatedCluster, type ControllerProcess } from '../simulated/index.ts';
 import { configMapSet } from '../support/sets.ts';
 import { removeWebhooks, withBareRevision } from './bare-writes.ts';
-import { median, repeat, timed } from './figures.ts';
+import { timed } from './figures.ts';
 import { observeSets, rolledOut } from './until.ts';
 
 const IDLE_SECONDS = 15;
@@ -18,10 +18,8 @@ export interface Shape {
   podsPerSet: number;
   /** Incompressible bytes in each set. */
   bytes?: number;
-  runs: number;
 }
 
-/** A time is the median of the runs. */
 export interface Measured {
   ms: number;
   /** The edit, the revision, the hub, two statuses, and two patches of each pod. */
@@ -33,7 +31,7 @@ export interface Measured {
 }
 
 /** Changes every set of a fresh simulated cluster at once, at `maxUnavailable: 10%`. */
-export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100, runs }: Shape): Promise<Measured> {
+export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100 }: Shape): Promise<Measured> {
   await using cluster = await startSimulatedCluster();
   await using nodes = new SimulatedNodes(cluster.client);
   const controller = await cluster.startController();
@@ -62,16 +60,13 @@ export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100
   );
   await settle(first);
 
-  const times: number[] = [];
-  await sleep(1000);
+  await quiet(controller);
   const writesBefore = await writesOf(controller);
-  while (times.length < runs) {
-    times.push(await timed(async () => settle(await apply())));
-    await quiet(controller);
-  }
-  const writesPerSet = ((await writesOf(controller)) - writesBefore) / runs / setCount;
-  if (nodes.agents.some(({ applied }) => applied.length !== runs + 1))
-    throw new Error('An agent missed a change, or got one twice.');
+  const ms = await timed(async () => settle(await apply()));
+  await quiet(controller);
+  const writesPerSet = ((await writesOf(controller)) - writesBefore) / setCount;
+  if (nodes.agents.some(({ applied }) => applied.length !== 2))
+    throw new Error('An agent missed the change, or got it twice.');
   const idleWrites = await writesAtRest(controller);
   const { peak: peakMiB } = await controller.memory();
   await controller.stop();
@@ -90,14 +85,12 @@ export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100
         await ns.patch(resources.pods, name, { metadata: { annotations: { floor: `${revision}.${step}` } } });
     });
   };
-  const floors = await repeat(runs, () =>
-    timed(async () =>
-      pLimit(WRITE_CONCURRENCY).map((await apply()) as ConfigMapSet[], (set) =>
-        withBareRevision(cluster.client, set, (revision) => rollOut(set.metadata.name, revision)),
-      ),
+  const floorMs = await timed(async () =>
+    pLimit(WRITE_CONCURRENCY).map((await apply()) as ConfigMapSet[], (set) =>
+      withBareRevision(cluster.client, set, (revision) => rollOut(set.metadata.name, revision)),
     ),
   );
-  return { ms: median(times), floorMs: median(floors), writesPerSet, peakMiB, idleWrites };
+  return { ms, floorMs, writesPerSet, peakMiB, idleWrites };
 }
 
 /** Until the old revision has left the hubs, which it does a few seconds after the rollout. */

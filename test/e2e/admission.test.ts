@@ -109,7 +109,7 @@ describe.concurrent('admission', () => {
     const before = await everything();
 
     expect((await dryRun(ns, set({ data: { 'app.conf': 'v2' } }))).object.spec.data).toEqual({ 'app.conf': 'v2' });
-    expect((await dryRun(ns, busyboxPod('app'))).object.spec.initContainers).toHaveLength(2);
+    expect((await dryRun(ns, busyboxPod('app'))).object.spec.initContainers).toMatchObject([{ name: 'cms-app' }]);
     expect(await ns.kubectl(['delete', 'cms', 'app', '--dry-run=server'])).toContain('server dry run');
 
     expect(await everything()).toEqual(before);

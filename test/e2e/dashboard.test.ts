@@ -80,8 +80,10 @@ test('the dashboard, the alerts and the manual speak of the metrics that the con
   const alerted = alerts.match(/configmapset_\w+(\{(?!outcome="error").*?\})?/g);
   await eventually(async () => expect(await withoutData(alerted)).toEqual([]), { intervalMs: 500 });
 
-  const manual = await readFile(join(repositoryRoot, 'docs/observability.md'), 'utf8');
-  const documented = [...manual.matchAll(/^\| `([a-z_]+)` \| (?:counter|gauge|histogram) /gm)];
+  const manual = await readFile(join(repositoryRoot, 'docs/reference/metrics.md'), 'utf8');
+  const documented = [
+    ...manual.matchAll(/^\| `configmapset_(?!agent_(?!queries))([a-z_]+)` \| (?:counter|gauge|histogram) /gm),
+  ];
   const exported = Object.keys(await ask('metadata')).filter((name) => name.startsWith('configmapset_'));
   expect(new Set(documented.map(([, name]) => `configmapset_${name}`))).toEqual(new Set(exported));
 });

@@ -29,7 +29,7 @@ const journal = async (pod) => (await readFile(pod, '/journal/log')).trim().spli
 describe.concurrent('ReStart', () => {
   test("drains a pod only for a Service, and leaves the wait to the app's own preStop sleep", async ({ ns }) => {
     const set = (version) => versionedSet(version, { effectPolicy: { type: 'ReStart' } });
-    const container = { lifecycle: { preStop: { exec: { command: ['sh', '-c', 'sleep 5; true'] } } } };
+    const container = { lifecycle: { preStop: { sleep: { seconds: 5 } } } };
     await ns.applyAll(set('v0'), deployment('app', startOnlyApp({ replicas: 2, container })));
     await ns.readySet('app', 2);
     const stepsOf = async (version) => {

@@ -93,10 +93,10 @@ beforeAll(async () => {
   await writeFile(join(folder, 'rules.json'), JSON.stringify(spec));
 });
 
-test('promtool accepts the rules, and each has a case here and a line in the manual', async () => {
+test('promtool accepts the rules, and each has a case here and a line in the runbook', async () => {
   expect((await promtool('check', 'rules', 'rules.json')).all).toContain(`SUCCESS: ${alerts.length} rules`);
   expect(Object.keys(cases)).toEqual(alerts);
-  const manual = await readFile(join(repositoryRoot, 'docs/observability.md'), 'utf8');
+  const manual = await readFile(join(repositoryRoot, 'docs/runbook.md'), 'utf8');
   for (const alert of alerts) expect(manual).toContain(`| \`${alert}\` |`);
 });
 

@@ -1,14 +1,17 @@
 import { existsSync, globSync, readFileSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { specSchema } from '@configmapset/api';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { chartDir, repositoryRoot } from '../cluster/index.ts';
 import { startSimulatedCluster } from '../simulated/index.ts';
+import { deployment } from '../support/manifests.ts';
 import { configMapSet } from '../support/sets.ts';
 
 const read = (path) => readFileSync(join(repositoryRoot, path), 'utf8');
-const pages = globSync(['*.md', 'docs/*.md', 'examples/*/README.md', 'charts/*/README.md'], { cwd: repositoryRoot });
+const pages = globSync(['*.md', 'docs/**/*.md', 'examples/*/README.md', 'charts/*/README.md'], { cwd: repositoryRoot });
 const blocks = pages.flatMap((page) =>
   [...read(page).matchAll(/^( *)```yaml\n([^]*?)^\1```/gm)].map(([, , text], index) => ({
     where: `${page}, block ${index + 1}`,
@@ -41,6 +44,18 @@ test.concurrent.for(globSync('examples/*', { cwd: repositoryRoot }))('%s is admi
   const folder = join(repositoryRoot, example);
   const flag = existsSync(join(folder, 'kustomization.yaml')) ? '--kustomize' : '--filename';
   expect(await ns.kubectl(['apply', flag, folder])).toMatch(/configmapset\S+ created/);
+});
+
+test('the Kustomize page annotates the pod template of a Deployment', async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'kustomize-'));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, 'kustomization.yaml'), blocks.find(({ keys }) => keys.includes('patches')).text);
+  await writeFile(join(folder, 'deployment.yaml'), JSON.stringify(deployment('web', { optIn: false })));
+  await writeFile(join(folder, 'nginx.conf'), '');
+  const ns = await cluster.namespace('kustomize');
+  await ns.kubectl(['apply', '--kustomize', folder]);
+
+  expect((await ns.setWhere('web', () => true)).spec.effectPolicy.type).toBe('Rollout');
 });
 
 test.for(partsOfSets)('the part of a set in $where fits the schema', ({ text }) => {

@@ -71,7 +71,7 @@ function answerWhen(
   response.once('close', stop);
 }
 
-function metricsOf({ status, unready, counters }: Agent): Metric[] {
+export function metricsOf({ status, unready, counters }: Pick<Agent, 'status' | 'unready' | 'counters'>): Metric[] {
   return [
     ...counters.metrics(!unready),
     {

@@ -10,6 +10,7 @@ import { status } from './commands/status.ts';
 import { abort, promote, retry, setPaused, undo, unpin } from './commands/steer.ts';
 import type { TryOptions } from './commands/try.ts';
 import type { ExitCode } from './exit.ts';
+import { COMMAND_HELP, GENERAL_HELP } from './help.ts';
 import type { FileOptions } from './manifests/read.ts';
 import type { Session } from './session.ts';
 import { parseDuration } from './terminal/duration.ts';
@@ -29,15 +30,13 @@ export function defineCommands(program: Command, perform: Perform): void {
     .addOption(new Option('-o, --output <format>', 'print data instead of text').choices(['json', 'yaml']))
     .version(manifest.version, '--version', 'print the version')
     .configureHelp({ showGlobalOptions: true })
-    .addHelpText('after', '\nExit codes: 0 yes, 1 no (failed, differs, has faults), 2 error, 3 timed out.');
+    .addHelpText('after', GENERAL_HELP);
 
   const command = (usage: string, summary: string, examples: Record<string, string>): Command => {
     const shown = Object.entries(examples).map(([line, purpose]) => `  # ${purpose}\n  kubectl cms ${line}`);
-    return program
-      .command(usage)
-      .summary(summary)
-      .description(`${summary}.`)
-      .addHelpText('after', `\nExamples:\n${shown.join('\n\n')}`);
+    const created = program.command(usage).summary(summary).description(`${summary}.`);
+    const parts = [`Examples:\n${shown.join('\n\n')}`, COMMAND_HELP[created.name()]];
+    return created.addHelpText('after', `\n${parts.filter(Boolean).join('\n\n')}`);
   };
 
   program.commandsGroup('Look:');

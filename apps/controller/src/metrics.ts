@@ -43,9 +43,16 @@ export function createMetrics(): Metrics {
   return {
     registry,
     rollouts,
-    apiRequests: new Counter(of('api_requests_total', 'Requests to the API server.', 'verb', 'resource', 'code')),
+    apiRequests: new Counter(
+      of('api_requests_total', 'Requests to the API server. Code 0 got no answer.', 'verb', 'resource', 'code'),
+    ),
     admissionSeconds: new Histogram({
-      ...of('admission_duration_seconds', 'The time to answer an admission request.', 'webhook', 'outcome'),
+      ...of(
+        'admission_duration_seconds',
+        'The time to answer an admission request: admitted, refused or error.',
+        'webhook',
+        'outcome',
+      ),
       buckets: QUICK,
     }),
     queueDepth: new Gauge(of('queue_depth', 'Sets that wait to be reconciled.')),
@@ -57,16 +64,27 @@ export function createMetrics(): Metrics {
     podUpdateSeconds: new Histogram({
       ...of(
         'pod_update_duration_seconds',
-        "From a pod's being chosen until it confirms or fails its target, hooks and restarts included.",
+        "From a pod's being chosen until it confirms or fails its target, hooks and restarts included: verified, delivered or failed.",
         'effect',
         'outcome',
       ),
       buckets: SLOW,
     }),
-    agentQueries: new Counter(of('agent_queries_total', "Requests for an agent's status.", 'route', 'outcome')),
+    agentQueries: new Counter(
+      of(
+        'agent_queries_total',
+        "Requests for an agent's status, at its ip or through its log: answered or failed.",
+        'route',
+        'outcome',
+      ),
+    ),
     nudges: new Counter(of('nudges_total', 'Pods patched again because their agent had not seen its target.')),
-    calls: new Counter(of('outbound_calls_total', 'Calls to gates and to Prometheus.', 'kind', 'outcome')),
-    certificateExpiry: new Gauge(of('certificate_expiry_timestamp_seconds', "When the webhook's certificate expires.")),
+    calls: new Counter(
+      of('outbound_calls_total', 'Calls to a gate or to prometheus: answered, refused or failed.', 'kind', 'outcome'),
+    ),
+    certificateExpiry: new Gauge(
+      of('certificate_expiry_timestamp_seconds', "When the webhook's certificate expires; 0 before there is one."),
+    ),
     triggers: createTriggerMetrics(registry),
     notifications: createNotificationMetrics(registry),
   };

@@ -416,13 +416,13 @@ spec:
                           type: object
                           additionalProperties:
                             type: string
-                          description: Labels for the pod, which has none of the template's.
+                          description: "Labels for the pod, which has none of the template's: for a NetworkPolicy or a webhook. While it runs, a disruption budget with those labels counts it."
                     postHook:
                       description: For PostHook. The lists run in the order httpGet, tcpSocket, signal, exec; all must succeed.
                       type: object
                       properties:
                         httpGet:
-                          description: HTTP requests.
+                          description: HTTP requests. 2xx and 3xx succeed, and no redirect is followed.
                           type: array
                           items:
                             type: object
@@ -463,7 +463,7 @@ spec:
                                       description: The name of the header.
                                     value:
                                       type: string
-                                      description: Its value. $(NAME) is taken from the agent's environment.
+                                      description: Its value. $(NAME) is taken from the agent's environment, less a line break at its end. $$(NAME) gives that text itself.
                                   required:
                                     - name
                                     - value
@@ -494,7 +494,7 @@ spec:
                             properties:
                               process:
                                 type: string
-                                description: The name of the process. The topmost of that name gets the signal.
+                                description: The name that ps shows, or the file name of the program. In each container, the topmost process of that name gets the signal.
                               signal:
                                 default: SIGHUP
                                 description: The signal.
@@ -535,7 +535,7 @@ spec:
                           minimum: 1
                           maximum: 100
                     check:
-                      description: Runs on the staged files, in $CMS_STAGED_PATH. If it fails, they are never published.
+                      description: Runs on the staged files, in $CMS_STAGED_PATH, which in an adopted pod has a folder for each volume. If it fails, they are never published. The agent's image has a shell but not your app; a preflight has that.
                       type: object
                       properties:
                         command:
@@ -589,7 +589,7 @@ spec:
                                     description: The name of the header.
                                   value:
                                     type: string
-                                    description: Its value. $(NAME) is taken from the agent's environment.
+                                    description: Its value. $(NAME) is taken from the agent's environment, less a line break at its end. $$(NAME) gives that text itself.
                                 required:
                                   - name
                                   - value
@@ -618,7 +618,7 @@ spec:
                           minimum: 1
                           maximum: 3600
                         match:
-                          description: A regular expression on the body or output. $(CUSTOM_VERSION) and $(REVISION) stand for those of the target.
+                          description: "A JavaScript regular expression, sought for up to 500 ms in the first MiB of the body or output. ^ and $ match at each line. $(CUSTOM_VERSION) and $(REVISION) stand for those of the update, as a whole version: v1 does not match v1.1 or config-v1."
                           type: string
                         changed:
                           description: The match must differ from before the update, as a reload counter does.
@@ -643,7 +643,7 @@ spec:
                             - Image
                             - ContainerRecreateRequest
                         gracePeriodSeconds:
-                          description: How long a drained pod is left alone once it is not Ready. The default is 5, less any sleep that the container's preStop hook begins with. A restart of a pod that no Service selects does not wait.
+                          description: How long a drained pod is left alone once it is not Ready. The default is 5, less the container's lifecycle.preStop.sleep. A restart of a pod that no Service selects does not wait.
                           type: integer
                           minimum: 0
                           maximum: 3600
@@ -692,14 +692,14 @@ spec:
                   properties:
                     partition:
                       default: 0
-                      description: "The pods of each group that stay on currentRevision: a number, or a percentage rounded up."
+                      description: "The pods of each group that stay on currentRevision: a number, or a percentage rounded up. Raising it moves no pod back. While it is above 0, the update does not become current."
                       x-kubernetes-int-or-string: true
                     maxUnavailable:
                       default: 1
                       description: "The pods of each group that may be unavailable: a number, or a percentage rounded up. Never 0."
                       x-kubernetes-int-or-string: true
                     matchLabelKeys:
-                      description: Pods with equal values of these labels form a group.
+                      description: Pods with equal values of these labels form a group, with its own partition, maxUnavailable and batch sizes. The keys must not be in the selector.
                       maxItems: 16
                       type: array
                       items:

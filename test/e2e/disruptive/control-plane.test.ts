@@ -83,7 +83,7 @@ test('an upgrade updates the CRD, refuses no pod, keeps the CA bundle, and leave
     const answers = [];
     while (!upgraded.signal.aborted && answers.length < 5000) {
       const admission = client.create(resources.pods, guest, { dryRun: true });
-      answers.push(await admission.then(({ spec }) => `${spec.initContainers?.length} agents`, String));
+      answers.push(await admission.then(({ spec }) => spec.initContainers?.[0].name, String));
       await pause(30);
     }
     return answers;
@@ -96,7 +96,7 @@ test('an upgrade updates the CRD, refuses no pod, keeps the CA bundle, and leave
     upgraded.abort();
   }
 
-  expect(new Set((await knocking).flat())).toEqual(new Set(['2 agents']));
+  expect(new Set((await knocking).flat())).toEqual(new Set([`cms-${APP}`]));
   expect(await ns.kubectl(['get', 'cms'])).toContain('UPGRADED');
   expect(await caBundles(client)).toEqual(bundles);
   // Once status speaks of this edit, the new leader has had its say on the pod.
@@ -162,7 +162,7 @@ test('an uninstall deletes no data, its way out works, and a new install takes t
     ns.kubectl(['get', 'cms,configmaps,controllerrevisions', '--output=jsonpath={.items[*].metadata.uid}']);
   const before = await data();
   const notes = await helm([inRelease, 'get', 'notes', release.name]);
-  const manual = await readLocalFile(join(repositoryRoot, 'docs/install.md'), 'utf8');
+  const manual = await readLocalFile(join(repositoryRoot, 'docs/how-to/leave.md'), 'utf8');
   const [removeFinalizer] = /kubectl patch configmapset NAME.*/.exec(notes);
   const [removeLeftovers] = /kubectl delete secret.*/.exec(manual);
   expect(manual).toContain(removeFinalizer);

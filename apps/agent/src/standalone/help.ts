@@ -8,9 +8,9 @@ What to watch:
 How to tell the app (at least one; they run in this order):
   --webhook-url URL            A URL to call. Repeatable. user:password@ is sent as basic authentication.
   --webhook-method METHOD      Default: POST.
-  --webhook-status-code CODE   The status that means success. Default: any 2xx.
+  --webhook-status-code CODE   The status that means success. Default: any 2xx. No redirect is followed.
   --process NAME               A process to signal. The pod needs shareProcessNamespace: true.
-  --signal NAME                Default: SIGHUP.
+  --signal NAME                HUP (the default), USR1, USR2, INT, TERM, QUIT or WINCH, with or without SIG.
   --exec COMMAND               A program and its arguments, with quotes but no shell. Repeatable.
 
 When it fails:

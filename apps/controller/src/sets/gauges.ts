@@ -37,15 +37,20 @@ export function exportSets(registry: Registry, ledSets: () => ConfigMapSet[] | u
     perSet('configmapset_set_condition', "1 where a set's condition is True.", 'condition', ({ conditions = [] }) =>
       Object.fromEntries(conditions.map(({ type, status }) => [type, Number(status === 'True')])),
     ),
-    perSet('configmapset_set_pods', "A set's pods, as its status counts them.", 'state', (status) => ({
-      total: status.replicas,
-      available: status.availableReplicas,
-      updated: status.updatedReplicas,
-      verified: status.verifiedReplicas,
-      expected: status.expectedUpdatedReplicas,
-      uninjected: status.uninjectedReplicas,
-      unreachable: status.unreachableReplicas,
-    })),
+    perSet(
+      'configmapset_set_pods',
+      "A set's pods, as its status counts them: total, available, updated, verified, expected, uninjected or unreachable.",
+      'state',
+      (status) => ({
+        total: status.replicas,
+        available: status.availableReplicas,
+        updated: status.updatedReplicas,
+        verified: status.verifiedReplicas,
+        expected: status.expectedUpdatedReplicas,
+        uninjected: status.uninjectedReplicas,
+        unreachable: status.unreachableReplicas,
+      }),
+    ),
     perSet(
       'configmapset_set_secret_lagging',
       '1 for each adopted Secret that is newer than in the current revision.',

@@ -58,8 +58,6 @@ function mayBeStale({ metadata, spec, status }: ConfigMapSet): boolean {
   const mayEvict =
     ['ReStart', 'Recreate'].includes(spec.effectPolicy.type) ||
     (status.fallback ?? status.rollout?.failure) !== undefined;
-  // A set whose workload only scales up is not Ready either, but has no pod to evict.
-  const { stage, successors } = status.rollout ?? {};
-  const isAtRest = isConditionTrue(status, 'Ready') || (stage === 'Complete' && !successors?.length);
-  return mayEvict && !(isAtRest && status.observedGeneration === metadata.generation);
+  const isAtRest = status.observedGeneration === metadata.generation && isConditionTrue(status, 'Ready');
+  return mayEvict && !isAtRest;
 }

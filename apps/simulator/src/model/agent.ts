@@ -6,7 +6,7 @@ const HOOK_PATIENCE_MS = 4000;
 
 export type AppState = 'stopped' | 'hanging' | 'running';
 
-/** The agent as docs/agent.md describes it: the run-once one until the first files are there, then the sidecar. */
+/** The agent as docs/internals/agent.md describes it: an init container until the first files are there, then the sidecar. */
 export class Agent {
   target?: Target;
   published?: string;

@@ -38,7 +38,11 @@ const httpGet = z.strictObject({
     .array(
       z.strictObject({
         name: z.string().describe('The name of the header.'),
-        value: z.string().describe("Its value. $(NAME) is taken from the agent's environment."),
+        value: z
+          .string()
+          .describe(
+            "Its value. $(NAME) is taken from the agent's environment, less a line break at its end. $$(NAME) gives that text itself.",
+          ),
       }),
     )
     .optional()
@@ -51,12 +55,16 @@ const command = z.strictObject({
 });
 
 const postHook = z.strictObject({
-  httpGet: z.array(httpGet).optional().describe('HTTP requests.'),
+  httpGet: z.array(httpGet).optional().describe('HTTP requests. 2xx and 3xx succeed, and no redirect is followed.'),
   tcpSocket: z.array(z.strictObject(endpoint)).optional().describe('TCP connections, opened and closed.'),
   signal: z
     .array(
       z.strictObject({
-        process: z.string().describe('The name of the process. The topmost of that name gets the signal.'),
+        process: z
+          .string()
+          .describe(
+            'The name that ps shows, or the file name of the program. In each container, the topmost process of that name gets the signal.',
+          ),
         signal: z.enum(SIGNALS).default('SIGHUP').describe('The signal.'),
       }),
     )
@@ -82,7 +90,7 @@ const verify = z.strictObject({
     .string()
     .optional()
     .describe(
-      'A regular expression on the body or output. $(CUSTOM_VERSION) and $(REVISION) stand for those of the target.',
+      'A JavaScript regular expression, sought for up to 500 ms in the first MiB of the body or output. ^ and $ match at each line. $(CUSTOM_VERSION) and $(REVISION) stand for those of the update, as a whole version: v1 does not match v1.1 or config-v1.',
     ),
   changed: z.boolean().optional().describe('The match must differ from before the update, as a reload counter does.'),
 });
@@ -102,7 +110,9 @@ const preflight = z.strictObject({
   timeoutSeconds: count(1, MAX_TIMEOUT_SECONDS)
     .optional()
     .describe(`How long a container may take, once it has started. The default is ${PREFLIGHT_TIMEOUT_SECONDS}.`),
-  labels: stringMap("Labels for the pod, which has none of the template's.").optional(),
+  labels: stringMap(
+    "Labels for the pod, which has none of the template's: for a NetworkPolicy or a webhook. While it runs, a disruption budget with those labels counts it.",
+  ).optional(),
 });
 
 const effectPolicy = z.strictObject({
@@ -131,7 +141,9 @@ const effectPolicy = z.strictObject({
     .describe('For PostHook. The lists run in the order httpGet, tcpSocket, signal, exec; all must succeed.'),
   check: command
     .optional()
-    .describe('Runs on the staged files, in $CMS_STAGED_PATH. If it fails, they are never published.'),
+    .describe(
+      "Runs on the staged files, in $CMS_STAGED_PATH, which in an adopted pod has a folder for each volume. If it fails, they are never published. The agent's image has a shell but not your app; a preflight has that.",
+    ),
   verify: verify
     .optional()
     .describe('For PostHook and HotUpdate: proof that the app took the files, polled up to timeoutSeconds.'),
@@ -150,7 +162,7 @@ const effectPolicy = z.strictObject({
       gracePeriodSeconds: count(0, 3600)
         .optional()
         .describe(
-          `How long a drained pod is left alone once it is not Ready. The default is ${EFFECT_DEFAULTS.gracePeriodSeconds}, less any sleep that the container's preStop hook begins with. A restart of a pod that no Service selects does not wait.`,
+          `How long a drained pod is left alone once it is not Ready. The default is ${EFFECT_DEFAULTS.gracePeriodSeconds}, less the container's lifecycle.preStop.sleep. A restart of a pod that no Service selects does not wait.`,
         ),
     })
     .optional()

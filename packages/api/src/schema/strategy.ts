@@ -76,7 +76,7 @@ const window = z.strictObject({
 
 export const updateStrategy = z.strictObject({
   partition: intOrString(
-    'The pods of each group that stay on currentRevision: a number, or a percentage rounded up.',
+    'The pods of each group that stay on currentRevision: a number, or a percentage rounded up. Raising it moves no pod back. While it is above 0, the update does not become current.',
   ).default(0),
   maxUnavailable: intOrString(
     'The pods of each group that may be unavailable: a number, or a percentage rounded up. Never 0.',
@@ -85,7 +85,9 @@ export const updateStrategy = z.strictObject({
     .array(z.string())
     .max(16)
     .optional()
-    .describe('Pods with equal values of these labels form a group.'),
+    .describe(
+      'Pods with equal values of these labels form a group, with its own partition, maxUnavailable and batch sizes. The keys must not be in the selector.',
+    ),
   paused: z.boolean().default(false).describe('Start no further pod. An automatic rollback still runs.'),
   priorityStrategy: priorityStrategy.optional().describe('The order of the pods, the canary included.'),
   windows: z

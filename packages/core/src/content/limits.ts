@@ -1,4 +1,4 @@
-// docs/content.md states each of these limits.
+// docs/internals/content.md states each of these limits.
 
 export const MAX_FINDINGS = 50;
 /** Each costs the agent an inode and a link in each update. */

@@ -5,7 +5,6 @@ import { agentsOf } from '../agents.ts';
 import { envValue, ownerOf } from '../pod.ts';
 import { copiesOfPod } from '../workloads/references.ts';
 import { splitId, type SourceId } from '../workloads/source-id.ts';
-import { preStopSleepSeconds } from './pre-stop.ts';
 
 // The controller caches many pods and every node, so it keeps only what the planner reads.
 
@@ -104,12 +103,12 @@ function trimContainer(container: Container): Container {
   const read = envValue(container, ENV.mode) === 'sidecar' ? READ_ENV : READ_INIT_ENV;
   const kept = env?.filter((variable) => read.includes(variable.name));
   if (kept?.some((variable) => variable.name === ENV.set)) return { name, env: kept };
-  const seconds = preStopSleepSeconds(container);
+  const sleep = container.lifecycle?.preStop?.sleep;
   return {
     name,
     image,
     restartPolicy,
-    ...(seconds > 0 && { lifecycle: { preStop: { sleep: { seconds } } } }),
+    ...(sleep && { lifecycle: { preStop: { sleep } } }),
     ports: ports?.filter((port) => port.name),
     volumeMounts: volumeMounts?.filter((mount) => mount.name.startsWith('cms-')),
     readinessProbe: timing(readinessProbe),

@@ -4,17 +4,17 @@ import { gracePeriodSecondsOf } from './drain.ts';
 
 const BY_IMAGE = { kind: 'Restart', by: 'Image' };
 const serviceOf = (spec, name = 'web', namespace = 'team') => ({ metadata: { name, namespace }, spec });
-const exec = (...command) => ({ exec: { command } });
+const sleep = (seconds) => ({ sleep: { seconds } });
 
 function graceOf({ services = [serviceOf({ selector: { app: 'web' } })], preStops = [undefined], ...rest }) {
-  const { method = BY_IMAGE, hook, restart, terminationGracePeriodSeconds } = rest;
+  const { method = BY_IMAGE, hook, restart, update, terminationGracePeriodSeconds } = rest;
   const containers = preStops.map((preStop, index) => ({ name: `c${index}`, lifecycle: { preStop } }));
   const object = trimPod({
     metadata: { labels: { app: 'web' }, annotations: { 'configmapset.kruise.io/auto': 'restart' } },
     spec: { containers, terminationGracePeriodSeconds },
   });
   const context = { set: { spec: { effectPolicy: { restart } } }, services: () => services };
-  return gracePeriodSecondsOf({ object, named: object.spec.containers }, method, hook, context);
+  return gracePeriodSecondsOf({ object, update, named: object.spec.containers }, method, hook, context);
 }
 
 describe('a restart does not wait for a drain', () => {
@@ -29,27 +29,23 @@ describe('a restart does not wait for a drain', () => {
 test.each([
   ['a Service selects the pod', {}, 5],
   ['a Service has no selector', { services: [serviceOf({})] }, 5],
+  ['its drain has begun, and no Service selects it any more', { services: [], update: { step: 'Draining' } }, 5],
   ['a lifecycle hook takes part', { services: [], hook: {} }, 5],
   ['the set says how long, though no Service needs it', { services: [], restart: { gracePeriodSeconds: 7 } }, 7],
-  ['the set says how long, beside a sleep', { preStops: [exec('sleep', '9')], restart: { gracePeriodSeconds: 5 } }, 5],
-  ['one of two containers does not sleep', { preStops: [exec('sleep', '9'), undefined] }, 5],
-  ['kubelet cuts the sleep short', { preStops: [exec('sleep', '9')], terminationGracePeriodSeconds: 1 }, 4],
+  ['the set says how long, beside a sleep', { preStops: [sleep(9)], restart: { gracePeriodSeconds: 5 } }, 5],
+  ['one of two containers does not sleep', { preStops: [sleep(9), undefined] }, 5],
+  ['kubelet cuts the sleep short', { preStops: [sleep(9)], terminationGracePeriodSeconds: 1 }, 4],
   [
     'OpenKruise stops the container',
-    { preStops: [exec('sleep', '9')], method: { kind: 'Restart', by: 'ContainerRecreateRequest' } },
+    { preStops: [sleep(9)], method: { kind: 'Restart', by: 'ContainerRecreateRequest' } },
     5,
   ],
 ])('the pod is drained where %s', (_, setup, seconds) => expect(graceOf(setup)).toBe(seconds));
 
 test.each([
-  [{ sleep: { seconds: 3 } }, 2],
-  [exec('/bin/sleep', '15'), 0],
-  [exec('sh', '-c', 'sleep 4 && nginx -s quit'), 1],
-  [exec('/bin/bash', '-c', '\n  sleep 2s\n  stop'), 3],
-  [exec('sh', '-c', 'nginx -s quit; sleep 9'), 5],
-  [exec('sh', '-c', 'sleep 9 & stop'), 5],
-  [exec('sh', '-c', 'sleep $DELAY'), 5],
-  [exec('/wait-shutdown'), 5],
+  [sleep(3), 2],
+  [sleep(15), 0],
+  [{ exec: { command: ['sleep', '15'] } }, 5],
   [{ httpGet: { port: 80, path: '/drain' } }, 5],
 ])('the preStop hook %j leaves %i s of the drain', (preStop, seconds) => {
   expect(graceOf({ preStops: [preStop] })).toBe(seconds);

@@ -2,7 +2,6 @@ import { EFFECT_DEFAULTS, type LifecycleHook } from '@configmapset/api';
 import type { Pod, Service } from '@configmapset/kube';
 import { matchesSelector } from '@configmapset/kube/selector';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
-import { preStopSleepSeconds } from '../../managed-pod/pre-stop.ts';
 import type { PlanContext } from '../context/context.ts';
 import { restartableContainers, type UpdateMethod } from './method.ts';
 
@@ -23,13 +22,17 @@ export function gracePeriodSecondsOf(
   const given = set.spec.effectPolicy.restart?.gracePeriodSeconds;
   // Whoever has a lifecycle hook may route to the pod in a way of their own.
   if (given !== undefined || method.kind !== 'Restart' || hook) return given ?? EFFECT_DEFAULTS.gracePeriodSeconds;
-  const { object } = pod;
-  if (services?.().every((service) => !mayRouteTo(service, object))) return undefined;
+  const { object, update } = pod;
+  // Being drained may itself have cost the pod the label that its Service selects.
+  const isBeingDrained = update?.step === 'Draining' || update?.step === 'Drained';
+  if (!isBeingDrained && services?.().every((service) => !mayRouteTo(service, object))) return undefined;
 
   // Only kubelet is known to run every kind of hook, and it cuts one short at the end of the pod's grace period.
   const limit =
     method.by === 'Image' ? (object.spec?.terminationGracePeriodSeconds ?? DEFAULT_TERMINATION_GRACE_SECONDS) : 0;
-  const asleep = Math.min(limit, ...restartableContainers(pod).map(preStopSleepSeconds));
+  // A hook that runs the command `sleep` does not count: where the image lacks that, it fails at once.
+  const sleeps = restartableContainers(pod).map(({ lifecycle }) => lifecycle?.preStop?.sleep?.seconds ?? 0);
+  const asleep = Math.min(limit, ...sleeps);
   return Math.max(0, EFFECT_DEFAULTS.gracePeriodSeconds - asleep);
 }
 
