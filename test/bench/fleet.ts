@@ -93,8 +93,8 @@ export async function adoptedRollout(ns: TestNamespace, client: KubeClient): Pro
       {
         what: `${PODS} pods, auto: rollout, no canary: median of ${FEW_RUNS}`,
         ours: duration(editMs),
-        beside: `kubectl rollout restart: ${duration(restartMs)}`,
-        target: atMost((editMs - releaseWindowMs) / restartMs, 1.15, '×, less the release window'),
+        beside: `kubectl rollout restart: ${duration(restartMs)}; the release window: ${duration(releaseWindowMs)}`,
+        target: atMost((editMs - releaseWindowMs) / restartMs, 1.15, '×'),
       },
     ],
   };

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hubNames, type ConfigMapSet } from '@configmapset/api';
+import type { ConfigMapSet } from '@configmapset/api';
 import { resources } from '@configmapset/kube';
 import pLimit from 'p-limit';
 import { WRITE_CONCURRENCY } from '../../apps/controller/src/sets/pod-writer.ts';
@@ -78,8 +78,9 @@ export async function simulatedRollout({ sets: setCount, podsPerSet, bytes = 100
   });
   const podsOf = Map.groupBy(pods, ({ set }) => set);
   const rollOut = async (set: string, revision: string): Promise<void> => {
-    const hub = { binaryData: { bundle: randomBytes(bytes).toString('base64') } };
-    await ns.patch(resources.configMaps, hubNames(set)[0] ?? '', hub);
+    const metadata = { namespace: ns.name, name: `${set}-${revision}` };
+    const hub = { metadata, binaryData: { bundle: randomBytes(bytes).toString('base64') } };
+    await cluster.client.create(resources.configMaps, hub, { metadataOnly: true });
     await pLimit(WRITE_CONCURRENCY).map(podsOf.get(set) ?? [], async ({ name }) => {
       for (const step of [1, 2])
         await ns.patch(resources.pods, name, { metadata: { annotations: { floor: `${revision}.${step}` } } });
