@@ -59,7 +59,8 @@ outside the namespace, list on mutatingwebhookconfigurations and the control pla
   pause: `Sets updateStrategy.paused. A rollback still runs, and so does a Rollout that has begun. ${STEERS}`,
   resume: STEERS,
   promote: `Without --now it changes the spec, so the next rollout has no partition unless your manifest sets it again.
---now writes an annotation, and keeps maxUnavailable, disruption budgets, a preflight that can run, and the rollback.
+--now writes an annotation, and skips the canary and metrics too. It keeps maxUnavailable, disruption budgets, a
+preflight that can run, the rollback, and without --full a pause and a partition.
 
 ${STEERS}`,
   abort: `It does nothing to a revision that has completed: use undo for that. ${STEERS}`,

@@ -49,7 +49,7 @@ export function createMetrics(): Metrics {
     admissionSeconds: new Histogram({
       ...of(
         'admission_duration_seconds',
-        'The time to answer an admission request: admitted, refused or error.',
+        'The time to answer an admission request: admitted, refused or error. The webhooks are inject-pod, adopt-pod, readmit-pod, check-pod, check-set, await-sources and check-deletion.',
         'webhook',
         'outcome',
       ),

@@ -183,7 +183,9 @@ export const presetSchema = z.strictObject({
   programs: z
     .array(z.string())
     .min(1)
-    .describe("Finds the container: the names of the program's image, command or container."),
+    .describe(
+      "The names of the program's image, command or container. They find the container, and the program in its command line.",
+    ),
   port: z
     .strictObject({
       default: count(1, 65535).describe('The port that it listens on unless told otherwise.'),

@@ -77,10 +77,7 @@ test.each([
 test.each([...presetsWith()].filter(([, { reload }]) => reload))(
   '%s reloads by an effect that a set could have',
   (name, builtIn) => {
-    const {
-      postHook,
-      verify: { workerSeconds: _onlyInPresets, ...verify },
-    } = fitPreset(name, builtIn, { containers: [{ name: 'a' }] }).reload;
+    const { postHook, verify } = fitPreset(name, builtIn, { containers: [{ name: 'a' }] }).reload;
     const effectPolicy = { type: 'PostHook', postHook, verify };
     const { faults, warnings } = validateSpec(
       specSchema.parse({ workloadRef: { kind: 'Deployment', name: 'a' }, effectPolicy }),

@@ -10,7 +10,10 @@ import { amendRecord, atStep, hasTarget, type PodAction, type PodChange } from '
 import { handlersOf } from './lifecycle.ts';
 import { replacePod } from './replace.ts';
 
-/** Takes a picked pod through its lifecycle hook and its drain, up to the point of no return: a new target, or its eviction. */
+/**
+ * Takes a picked pod through its lifecycle hook and its drain, up to the point of no return: a new target, or its
+ * eviction. Each plan until then picks the pod again, and calls this for the next step.
+ */
 export function startPodUpdate(
   pod: ClassifiedPod,
   assignment: Assignment,

@@ -12,7 +12,7 @@ import { wholeSecond } from '../context/time.ts';
 import { respell } from '../pick/image.ts';
 import { digestOf, methodOf, restartableContainers } from '../pick/method.ts';
 import { amendRecord, type PodAction, type TargetedPod } from './action.ts';
-import { abandonUpdate, confirmTarget, failTarget } from './reload.ts';
+import { abandonUpdate, confirmTarget, failTarget } from './finish.ts';
 
 /**
  * A container that the pod's status shows as never started may have started this long ago, on the old files. No

@@ -9,7 +9,7 @@ import type { Query, Wait } from '../context/observation.ts';
 import { methodOf } from '../pick/method.ts';
 import { amendRecord, atStep, type PodAction, type TargetedPod } from './action.ts';
 import { awaitedHandlers } from './lifecycle.ts';
-import { abandonUpdate, askForRestart, confirmTarget, failTarget } from './reload.ts';
+import { abandonUpdate, askForRestart, confirmTarget, failTarget } from './finish.ts';
 import { hasStartedSince, restartContainers } from './restart.ts';
 
 /** A pod that has no files yet is left to itself for this long before its agent is asked what is wrong. */
@@ -25,6 +25,7 @@ export function continuePodUpdate(classified: ClassifiedPod, context: PlanContex
     case 'NoTarget':
       return { wait: { reason: 'PodUnavailable', message: `pod ${name} has no readable target` } };
     case 'Preparing':
+      // It has not been picked again, so its update is withdrawn.
       return { change: amendRecord(pod, false, { move: state.update.previous }) };
     case 'Publishing':
       return awaitAgent(pod, state, context);

@@ -1,5 +1,4 @@
-// The strategy of `HotUpdate` and `PostHook`: the agent does all the work, so its word ends the update. The other
-// strategies end in the same two ways.
+// The ways in which a pod's update ends, whatever its effect.
 import { isDeepStrictEqual } from 'node:util';
 import { effectOf } from '../../effect.ts';
 import { cannotStart } from '../../managed-pod/containers.ts';
