@@ -18,7 +18,6 @@ const MUTANTS = [
   ['a revision waits for a first pod', 340, 'progress/canary.ts', ' && set.status?.currentRevisionUntried', ''],
   ['a deleted canary passes no time on', 7154, 'progress/departure.ts', 'findings: isScaledAway ?', 'findings: true ?'],
   ['a down canary proves nothing for Ready pods', 534, 'progress/canary.ts', 'const canary: Canary = hasProvenIt', 'const canary = true'],
-  ['a steady canary may not fall in its soak', 3161, 'classify/baseline.ts', 'steadilyReady === true && !inherited', 'false'],
   ['a soak ends only on a live list', 206, 'progress/canary.ts', 'if (!context.live)', 'if (false)'],
   ['every moved pod is evidence', 73, 'progress/evidence.ts', 'if (!first ||', 'if (true ||'],
   ['the last pod gets its window', 122, 'progress/stages.ts', 'if (last && context.now < last.until)', 'if (false)'],

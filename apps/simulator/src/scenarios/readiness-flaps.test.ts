@@ -48,3 +48,21 @@ describe('pods that have only just turned unready', () => {
     expect(moved(scenario.plan({ objects, now: plan.requeueAt }))).toHaveLength(1);
   });
 });
+
+test('a canary that had flapped before does not pass on a moment of Ready, as a kubelet that restarts reports', async () => {
+  const scenario = await Scenario.start({ replicas: { a: 2 }, updateStrategy: { canarySoakSeconds: 20 } });
+  await scenario.run(60);
+  for (const pod of scenario.pods)
+    pod.suffer({ kind: 'dependencyDown', from: scenario.now, until: scenario.now + 8000 });
+  await scenario.run(30);
+  scenario.set.apply({ revision: V2 });
+  await scenario.untilReason('Soaking');
+  const now = scenario.now + 25_000;
+  const conditions = [{ type: 'Ready', status: 'True', lastTransitionTime: new Date(now).toISOString() }];
+  const objects = scenario.pods.map(({ object, uid }) =>
+    uid === scenario.canary.uid ? { ...object, status: { ...object.status, conditions } } : object,
+  );
+
+  expect(moved(scenario.plan({ objects, now }))).toEqual([]);
+  expect(moved(scenario.plan({ objects, now: now + 7000 }))).toHaveLength(1);
+});

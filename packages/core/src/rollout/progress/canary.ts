@@ -149,9 +149,11 @@ function runTrial(
   const progress = { rollout: { ...rollout, canary: soaking, failure: rest.failure }, queries, waits };
   if (!isOver || pod.outcome.kind !== 'NoWorse' || (!wasDown && pod.health !== 'ready')) return progress;
 
-  // A pod that was down may be Ready for a moment on a revision that its probes are about to reject.
+  // A pod that was down, before its soak or in it, may be Ready for a moment on a revision that its probes are about to
+  // reject. A kubelet that has just restarted reports such a moment too.
+  const hasReturned = wasDown || (!wasSteadilyReady(pod.baseline) && pod.readyAt > Date.parse(soak.since));
   const until = pod.readyAt + ROUNDING_MS + pod.failureWindowMs;
-  if (wasDown && pod.ready && context.now < until)
+  if (hasReturned && pod.ready && context.now < until)
     return {
       ...progress,
       waits: [{ reason: 'Soaking', message: `the canary ${pod.name} is soaking until ${iso(until)}`, until }],
