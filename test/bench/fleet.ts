@@ -1,4 +1,4 @@
-import { STRATEGY_DEFAULTS } from '@configmapset/api';
+import { AUTO_ANNOTATION, STRATEGY_DEFAULTS } from '@configmapset/api';
 import { resources, type KubeClient } from '@configmapset/kube';
 import { configMap, nginxConfig, service } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
@@ -72,7 +72,7 @@ export async function adoptedRollout(ns: TestNamespace, client: KubeClient): Pro
   await using plain = await PlainFleet.start(ns, client, 'Deployment', {});
   const restarts = await repeat(FEW_RUNS, () => plain.restart(undefined));
 
-  const annotations = { 'configmapset.kruise.io/auto': 'rollout' };
+  const annotations = { [AUTO_ANNOTATION]: 'rollout' };
   await ns.patch(resources.deployments, 'plain', { spec: { template: { metadata: { annotations } } } });
   await ns.readySet('plain', PODS);
   await ns.patch(configMapSets, 'plain', { spec: { updateStrategy: { canarySoakSeconds: 0 } } });

@@ -106,7 +106,7 @@ export class PlainFleet implements AsyncDisposable {
     client: KubeClient,
     kind: 'Deployment' | 'StatefulSet',
     spec: object,
-    { container, annotations }: WorkloadOptions = {},
+    { container }: Pick<WorkloadOptions, 'container'> = {},
   ): Promise<PlainFleet> {
     const resource: Resource<Deployment | StatefulSet> = WORKLOAD_RESOURCES[kind];
     const fleet = new PlainFleet(ns, kind, await Observer.of(client, resource, ns.name));
@@ -115,7 +115,6 @@ export class PlainFleet implements AsyncDisposable {
       replicas: PODS,
       optIn: false,
       labels: { app: 'web' },
-      annotations,
       container: {
         volumeMounts: [
           { name: 'conf', mountPath: NGINX_CONFIG_DIR },
