@@ -117,6 +117,12 @@ const breaches = {
   'no collateral: a loaded good-1/ again, with no cause'({ load }) {
     load('a', v1);
   },
+  'no collateral: b loaded good-1/ again, with no cause'({ update, target, load, wait }) {
+    update('b', bad);
+    target('b', v1);
+    wait(16);
+    for (const what of ['start', 'reload', 'reload']) load('b', v1, what);
+  },
   'no collateral: a request to recreated failed at a: refused'({ takeOut, load, failRequest }) {
     takeOut('a');
     load('a', '-', 'stop');
@@ -178,6 +184,13 @@ const innocent = {
     answer('b', filesOf(v2));
     write('c', { live: false, ready: false });
     status({ currentRevision: v2, updateRevision: v2, updatedReplicas: 2 });
+  },
+  'the hook of a rollback, after kubelet has started the crashed app on its files'({ update, target, load, wait }) {
+    update('a', bad);
+    target('a', v1);
+    wait(16);
+    load('a', v1, 'start');
+    load('a', v1);
   },
   'a pod that a fault took down'({ fault, write, takeOut }) {
     fault({ kind: 'agent', uid: 'a' });

@@ -1,5 +1,6 @@
 import type { Successor } from '@configmapset/api';
 import { hasPartition, lastAllowedBatch, lastBatch, openBatch, quotaOf } from '../../limits.ts';
+import { isServing } from '../classify/availability.ts';
 import { followsDownCanaryAt, needsNewTarget, type ClassifiedPod } from '../classify/classify.ts';
 import { countOf, hasUpdate, type Group } from '../classify/groups.ts';
 import type { Replacements } from '../classify/replacements.ts';
@@ -119,6 +120,7 @@ export function pickPods(
     const assignment = { ...assignmentOf(pod, to, rollingBack, context), replaces: replaced.get(pod.uid) };
     const { method, direct, disrupts } = assignment;
     if (pod.delivery && assignment.step.instead === 'Recreate' && isLeftToWorkload(pod, rollout, context)) return false;
+    if (disrupts && servesUntilReplaced(pod)) return false;
     if (!queue.budget.allows(pod, disrupts)) return blockedByMaxUnavailable();
     const isOnItsWay = pod.state.kind === 'Preparing' && pod.state.update.to === to.id;
     const isUnproven = to.id !== current.id && !isOnItsWay && pod.state.kind !== 'NoTarget';
@@ -139,6 +141,11 @@ export function pickPods(
       if (pod.health !== 'unreachable') queue.runnable--;
     }
     return true;
+  }
+
+  /** Its workload spends the budget in a release, and may take another pod away in the same moment as we would this one. */
+  function servesUntilReplaced(pod: ClassifiedPod): boolean {
+    return pod.side === 'Old' && !rollout.failure && !hasUpdate(pod, context) && isServing(pod.availability);
   }
 
   /** A pod that runs the update, and was disturbed in its trial, need not be updated again to stand another. */
