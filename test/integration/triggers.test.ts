@@ -2,6 +2,7 @@ import { RECORD_ANNOTATION, STAMP_ANNOTATION, trimWorkload } from '@configmapset
 import { ApiError, EventRecorder, Informer, KubeClient, resources } from '@configmapset/kube';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, test as base } from 'vitest';
+import { SourceWatch } from '../../apps/controller/src/cluster/source-watch.ts';
 import { createMetrics } from '../../apps/controller/src/metrics.ts';
 import { dateRollout } from '../../apps/controller/src/triggers/date-rollout.ts';
 import { runTriggers, triggerSettingsSchema } from '../../apps/controller/src/triggers/index.ts';
@@ -40,9 +41,10 @@ const test = base.extend({
     const events = new EventRecorder(admin, { component: 'test' });
     const { registry, triggers: metrics } = createMetrics();
     const term = new AbortController();
+    const sources = new SourceWatch(client, configMaps, { secrets: {}, triggers: settings });
     const context = {
       client,
-      configMaps,
+      sources,
       events,
       metrics,
       key: Buffer.from('key'),
@@ -55,7 +57,7 @@ const test = base.extend({
     const running = runTriggers(context, term.signal);
     const end = () => (term.abort(), running);
     await use({ client, configMaps, requests, end, metrics: () => registry.metrics() });
-    await Promise.all([end(), configMaps.stop(), events.stop()]);
+    await Promise.all([end(), sources.stop(), configMaps.stop(), events.stop()]);
     client.close();
   },
 });

@@ -6,9 +6,9 @@ import type { Kruise } from './cluster/kruise.ts';
 import type { LiveReads } from './cluster/live-reads.ts';
 import type { Membership } from './cluster/membership.ts';
 import type { OptedInWorkloads } from './cluster/opted-in-workloads.ts';
-import type { SecretWatch } from './cluster/secret-watch.ts';
 import type { SetIndex } from './cluster/set-index.ts';
 import type { SigningKey } from './cluster/signing-key.ts';
+import type { SourceWatch } from './cluster/source-watch.ts';
 import type { ContentRenderer } from './content/renderer.ts';
 import type { Metrics } from './metrics.ts';
 import type { Settings } from './settings.ts';
@@ -32,5 +32,5 @@ export interface Context {
 }
 
 export interface LeaderContext extends Context {
-  readonly secrets: SecretWatch;
+  readonly sources: SourceWatch;
 }

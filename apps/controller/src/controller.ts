@@ -11,9 +11,9 @@ import { LiveReads } from './cluster/live-reads.ts';
 import { Membership } from './cluster/membership.ts';
 import { OptedInWorkloads } from './cluster/opted-in-workloads.ts';
 import { PodScope } from './cluster/pod-scope.ts';
-import { SecretWatch } from './cluster/secret-watch.ts';
 import { SetIndex } from './cluster/set-index.ts';
 import { SigningKey } from './cluster/signing-key.ts';
+import { SourceWatch } from './cluster/source-watch.ts';
 import { ContentRenderer } from './content/renderer.ts';
 import type { Context } from './context.ts';
 import { Health } from './health.ts';
@@ -103,19 +103,17 @@ export async function runController(
 
 async function lead(context: Context, health: Health, leadership: AbortSignal): Promise<void> {
   const { client, caches, key, events, metrics, settings, log } = context;
-  const secrets = new SecretWatch(client, settings, log);
+  const sources = new SourceWatch(client, caches.configMaps, settings, log);
   // A namespace whose Role has gone must not cost the replica its health, so only a watch of all is judged.
-  const everywhere = secrets.informers.get('');
-  if (everywhere) leadership.addEventListener('abort', health.watch('secretCopies', everywhere));
-  for (const informer of secrets.informers.values()) informer.start();
+  if (sources.allSecrets) leadership.addEventListener('abort', health.watch('secrets', sources.allSecrets));
   await Promise.all([
     notify(context, leadership),
-    runSets({ ...context, secrets }, leadership),
-    runAdoption({ ...context, secrets }, leadership),
+    runSets({ ...context, sources }, leadership),
+    runAdoption({ ...context, sources }, leadership),
     runTriggers(
       {
         client,
-        configMaps: caches.configMaps,
+        sources,
         get key() {
           return key.value;
         },
@@ -129,7 +127,7 @@ async function lead(context: Context, health: Health, leadership: AbortSignal): 
       },
       leadership,
     ),
-  ]).finally(() => Promise.all(Array.from(secrets.informers.values(), (informer) => informer.stop())));
+  ]).finally(() => sources.stop());
 }
 
 async function notify({ client, caches, metrics, settings, log }: Context, leadership: AbortSignal): Promise<void> {

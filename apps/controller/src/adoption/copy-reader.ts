@@ -16,12 +16,10 @@ import {
 } from '@configmapset/core/adoption';
 import type { Cause } from '@configmapset/core/rollout';
 import { sourceId, splitId, type Reference, type SourceId } from '@configmapset/core/workloads';
-import { keyOf } from '@configmapset/kube';
 import { FormatError, type Bundle } from '@configmapset/protocol';
 import type { ContentReader, ContentRequest, Reading, SourceVersions } from '../content/reader.ts';
 import type { LeaderContext } from '../context.ts';
 import { isPolicyRefusal } from '../sets/refusal.ts';
-import type { Requeue } from '../sets/requeue.ts';
 import { adoptsSecrets } from '../settings.ts';
 import type { CopyStore } from './copy-store.ts';
 
@@ -40,12 +38,10 @@ export interface CopiedContent extends Reading {
 export class CopyReader implements ContentReader<CopiedContent> {
   readonly #context: LeaderContext;
   readonly #store: CopyStore;
-  readonly #requeue: Requeue;
 
-  constructor(store: CopyStore, context: LeaderContext, requeue: Requeue) {
+  constructor(store: CopyStore, context: LeaderContext) {
     this.#context = context;
     this.#store = store;
-    this.#requeue = requeue;
   }
 
   /** What the set adopts, and the Secrets that it would adopt if the controller might read them. */
@@ -61,20 +57,9 @@ export class CopyReader implements ContentReader<CopiedContent> {
     return { references, skippedSecrets: skipped };
   }
 
-  versions(request: ContentRequest): SourceVersions {
-    const { caches, secrets } = this.#context;
-    const { metadata } = request.set;
-    const { namespace } = metadata;
+  sourcesOf(request: ContentRequest): string[] {
     const { references } = this.scopeOf(request);
-    const followed = secretsIn(references).map((name) => ({ namespace, name }));
-    secrets.follow(keyOf(metadata), followed, () => this.#requeue.now());
-    const versionOf = ({ kind, name }: ReturnType<typeof splitId>): string =>
-      kind === 'Secret'
-        ? secrets.versionOf({ namespace, name })
-        : (caches.configMaps.get(namespace, name)?.metadata.resourceVersion ?? '');
-    return Object.fromEntries(
-      references.keys().map((id) => [observedSourceKey(namespace, id), versionOf(splitId(id))]),
-    );
+    return Array.from(references.keys(), (id) => observedSourceKey(request.set.metadata.namespace, id));
   }
 
   isSame(one: ContentRequest, other: ContentRequest): boolean {
@@ -84,7 +69,7 @@ export class CopyReader implements ContentReader<CopiedContent> {
   async read(request: ContentRequest): Promise<CopiedContent> {
     const { references } = this.scopeOf(request);
     const failed = (problem: Cause): CopiedContent => ({
-      versions: this.versions(request),
+      versions: this.#context.sources.versionsOf(this.sourcesOf(request)),
       digests: new Map(),
       problem,
     });
@@ -115,7 +100,7 @@ export class CopyReader implements ContentReader<CopiedContent> {
 
   /** One source at a time, so that a workload with many takes no more memory than any other. */
   async #read(set: ConfigMapSet, references: References): Promise<CopiedContent> {
-    const { caches, secrets, histories } = this.#context;
+    const { sources, histories } = this.#context;
     const { namespace } = set.metadata;
     const earlier = [...copiesByRevision(histories.of(set)).values()].reverse();
     const versions: SourceVersions = {};
@@ -125,9 +110,9 @@ export class CopyReader implements ContentReader<CopiedContent> {
     for (const [id, reference] of references) {
       const origin = originOf(id, reference);
       const object = await this.#store.get(origin.kind, origin.name);
-      versions[observedSourceKey(namespace, id)] = object?.metadata.resourceVersion ?? '';
-      if (origin.kind === 'Secret') secrets.record({ namespace, name: origin.name }, object);
-      else if (object) caches.configMaps.record(object);
+      const key = observedSourceKey(namespace, id);
+      versions[key] = object?.metadata.resourceVersion ?? '';
+      sources.record(key, object);
       if (!object || !('type' in object) || object.type !== TOKEN_TYPE) adopted.set(id, reference);
       if (!object) continue;
 

@@ -10,8 +10,9 @@ async function createOver(data) {
   const answers = [Response.json({ code: 409 }, { status: 409 }), Response.json({ metadata: {}, data })];
   const { client } = await mockApi(() => answers.shift());
   const recorded = [];
-  const secrets = { copiesIn: () => ({ get: () => undefined, record: (object) => recorded.push(object.data) }) };
-  const storeWith = (key) => new CopyStore(set, { client, secrets, key: { value: Buffer.from(key) } });
+  const settings = { secrets: { enabled: true, namespaces: [] } };
+  const sources = { indexOf: () => ({ get: () => undefined, record: (object) => recorded.push(object.data) }) };
+  const storeWith = (key) => new CopyStore(set, { client, settings, sources, key: { value: Buffer.from(key) } });
   const copy = storeWith('lost').describe({ kind: 'Secret', name: 'token', place: '' }, original);
   await storeWith('new').create(copy, original);
   return recorded;

@@ -10,18 +10,18 @@ import {
   type SourceObject,
 } from '@configmapset/core/adoption';
 import { sourceId, type SourceKind } from '@configmapset/core/workloads';
-import { ApiError, isApiError, SOURCE_RESOURCES, type Informer, type KubeObject } from '@configmapset/kube';
+import { ApiError, isApiError, SOURCE_RESOURCES } from '@configmapset/kube';
+import type { SourceIndex } from '../cluster/source-watch.ts';
 import type { LeaderContext } from '../context.ts';
+import { adoptsSecrets } from '../settings.ts';
 
-type CopyCache = Pick<Informer<SourceObject, KubeObject>, 'get' | 'list' | 'record'>;
-
-/** Nothing for Secrets that the controller may not read. */
+/** Nothing for Secrets that the controller may not copy. */
 export function copyCacheOf(
-  { caches, secrets }: LeaderContext,
+  { sources, settings }: LeaderContext,
   kind: SourceKind,
   namespace: string,
-): CopyCache | undefined {
-  return kind === 'Secret' ? secrets.copiesIn(namespace) : caches.configMaps;
+): SourceIndex | undefined {
+  return kind === 'Secret' && !adoptsSecrets(settings, namespace) ? undefined : sources.indexOf(kind, namespace);
 }
 
 /** Reads one set's sources and copies, and makes the copies. It keeps only the data that it is told to. */

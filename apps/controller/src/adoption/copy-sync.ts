@@ -19,7 +19,6 @@ import {
   type Revision,
 } from '@configmapset/core/rollout';
 import { sourceId, splitId } from '@configmapset/core/workloads';
-import { keyOf } from '@configmapset/kube';
 import type { LeaderContext } from '../context.ts';
 import { ContentTracker } from '../sets/content-tracker.ts';
 import { resolvePins } from '../sets/pins.ts';
@@ -37,7 +36,6 @@ type Content = NonNullable<CopiedContent['revision']>;
 /** Sees to it that what an adopting set's pods should have is stored: the revision, and each copy that it lists. */
 export class CopySync implements RevisionSource {
   readonly #context: LeaderContext;
-  readonly #key: string;
   readonly #store: CopyStore;
   readonly #reader: CopyReader;
   readonly #hubs: CopyHubs;
@@ -51,16 +49,15 @@ export class CopySync implements RevisionSource {
 
   constructor(set: ConfigMapSet, context: LeaderContext, requeue: Requeue) {
     this.#context = context;
-    this.#key = keyOf(set.metadata);
     this.#store = new CopyStore(set, context);
     this.#hubs = new CopyHubs(set, this.#store, context);
-    this.#reader = new CopyReader(this.#store, context, requeue);
-    this.#content = new ContentTracker(this.#reader, requeue);
+    this.#reader = new CopyReader(this.#store, context);
+    this.#content = new ContentTracker(this.#reader, context.sources, requeue);
     this.#history = new RevisionHistory(context);
   }
 
   stop(): void {
-    this.#context.secrets.follow(this.#key, [], () => undefined);
+    this.#content.stop();
   }
 
   async sync(set: ConfigMapSet, pods: readonly ManagedPod[]): Promise<SyncedRevisions | undefined> {

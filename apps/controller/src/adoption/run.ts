@@ -47,7 +47,7 @@ function startGenerator(context: LeaderContext): () => Promise<void> {
 }
 
 function startSweeper(context: LeaderContext): () => Promise<void> {
-  const { caches, secrets, settings, workloads } = context;
+  const { caches, sources, settings, workloads } = context;
   const sweeper = new Sweeper(context);
   const queue = queueOf(context, "Cannot clear up a namespace's copies", 2, (namespace) => sweeper.sweep(namespace));
   const add = ({ metadata: { namespace = '' } }: KubeObject): void => {
@@ -60,8 +60,7 @@ function startSweeper(context: LeaderContext): () => Promise<void> {
     if (closedGateNames(pod).length > 0) add(pod);
   };
   const removals = [
-    caches.configMaps.onChange((_before, after) => addCopy(after)),
-    secrets.onCopyChange((_before, after) => addCopy(after)),
+    sources.onChange((_kind, _before, after) => addCopy(after)),
     caches.sets.onChange((before, after) => before && (!after || after.spec.workloadRef) && add(before)),
     workloads.onChange((workload) => workload.template.auto !== undefined && add(workload)),
     caches.revisions.onChange((before, after) => before?.data && !after && add(before)),
@@ -71,7 +70,7 @@ function startSweeper(context: LeaderContext): () => Promise<void> {
       else if (after && !before) addGated(after);
     }),
   ];
-  for (const cache of [caches.configMaps, ...secrets.informers.values()]) cache.list().forEach(addCopy);
+  sources.list().forEach(addCopy);
   caches.pods.list().forEach(addGated);
   return () => {
     removals.forEach((remove) => remove());

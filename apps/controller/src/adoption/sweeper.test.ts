@@ -15,15 +15,16 @@ const pod = {
 async function sweepTwice(refresh) {
   const { client, requests } = await mockApi(() => Response.json({}));
   const pods = [];
+  const configMaps = [{ metadata }, { metadata: { ...metadata, name: 'labelled-by-somebody' } }];
   const caches = {
-    configMaps: { list: () => [{ metadata }, { metadata: { ...metadata, name: 'labelled-by-somebody' } }] },
     pods: { list: () => pods },
     sets: { list: () => [] },
   };
   const sweeper = new Sweeper({
     client,
     caches,
-    secrets: { copiesIn: () => undefined },
+    sources: { indexOf: () => ({ list: () => configMaps }) },
+    settings: { secrets: {} },
     livePods: { refresh: () => refresh(pods) },
   });
   const lingerMs = await sweeper.sweep('shop');
@@ -74,12 +75,11 @@ test.for([
   const sweeper = new Sweeper({
     client,
     caches: {
-      configMaps: { list: () => [] },
       pods: { list: () => [gated], record: () => undefined },
       sets: { list: () => (set ? [set] : []), refresh: async () => undefined },
     },
-    secrets: { copiesIn: () => undefined },
-    settings: {},
+    sources: { indexOf: () => ({ list: () => [] }) },
+    settings: { secrets: {} },
     workloads: { get: () => auto && { template: { auto } } },
     setIndex: { adopting: () => set },
     histories: { of: () => [{ id: bundle.revision, object: revisionObject(set, bundle, 1, []) }] },

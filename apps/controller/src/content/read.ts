@@ -13,7 +13,7 @@ export interface ReadContent extends Content {
 
 export function fileReader(context: Context): ContentReader<ReadContent> {
   return {
-    versions: ({ set }) => cachedVersions(set, context),
+    sourcesOf: ({ set }) => sourcesOf(set, context.settings.namespace).map(keyOf),
     isSame: (one, other) => one.set.spec === other.set.spec || hasSameContent(one.set.spec, other.set.spec),
     read: ({ set }) => readContent(set, context),
     hasNewData: ({ set }, keys, content) => hasNewData(set, keys, content, context),
@@ -61,13 +61,4 @@ async function hasNewData(
 /** The API server sorts the keys of a map, so equal data gives equal text. */
 function digestOf({ data = {}, binaryData = {} }: Source): string {
   return hash('sha256', JSON.stringify([data, binaryData]));
-}
-
-function cachedVersions(set: ConfigMapSet, { caches, settings }: Context): SourceVersions {
-  return Object.fromEntries(
-    sourcesOf(set, settings.namespace).map((ref) => [
-      keyOf(ref),
-      caches.configMaps.get(ref.namespace, ref.name)?.metadata.resourceVersion ?? '',
-    ]),
-  );
 }

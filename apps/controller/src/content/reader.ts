@@ -18,8 +18,8 @@ export interface Reading {
 
 /** Turns sources into content: into files, or into copies. */
 export interface ContentReader<Content extends Reading> {
-  /** Those that the caches show. */
-  versions(request: ContentRequest): SourceVersions;
+  /** As keys of `status.observedSources`. */
+  sourcesOf(request: ContentRequest): string[];
   /** Whether two requests make the same content of the same sources. */
   isSame(one: ContentRequest, other: ContentRequest): boolean;
   read(request: ContentRequest): Promise<Content>;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { findCondition, RETRY_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
 import { nextReadAt, NO_CHANGES, recordRead, recordSourceEdit, recordSpecChange } from '@configmapset/core/content';
 import pLimit, { type LimitFunction } from 'p-limit';
+import type { SourceWatch } from '../cluster/source-watch.ts';
 import type { ContentReader, ContentRequest, Reading, SourceVersions } from '../content/reader.ts';
 import { BackgroundTask } from './background-task.ts';
 import { SourceComparison } from './source-comparison.ts';
@@ -31,7 +32,9 @@ interface Rendered<Content extends Reading> {
 /** Reads one set's content once for each version of it, in the background: a schema may take seconds. */
 export class ContentTracker<Content extends Reading> {
   readonly #reader: ContentReader<Content>;
+  readonly #sources: SourceWatch;
   readonly #requeue: Requeue;
+  readonly #onSourceChange = (): void => this.#requeue.now();
   readonly #reading: BackgroundTask<Rendered<Content>>;
   #rendered: Rendered<Content> | undefined;
   #seen: { specVersion: string; versions: SourceVersions } | undefined;
@@ -40,10 +43,15 @@ export class ContentTracker<Content extends Reading> {
   #templateEdits = 0;
   #changes = NO_CHANGES;
 
-  constructor(reader: ContentReader<Content>, requeue: Requeue) {
+  constructor(reader: ContentReader<Content>, sources: SourceWatch, requeue: Requeue) {
     this.#reader = reader;
+    this.#sources = sources;
     this.#requeue = requeue;
     this.#reading = new BackgroundTask(requeue);
+  }
+
+  stop(): void {
+    this.#sources.follow(this.#onSourceChange, []);
   }
 
   /**
@@ -55,7 +63,9 @@ export class ContentTracker<Content extends Reading> {
   contentOf(request: ContentRequest): Tracked<Content> | undefined {
     const { set } = request;
     this.#rendered = this.#reading.take() ?? this.#rendered;
-    const versions = this.#reader.versions(request);
+    const keys = this.#reader.sourcesOf(request);
+    this.#sources.follow(this.#onSourceChange, keys);
+    const versions = this.#sources.versionsOf(keys);
     this.#recordChanges(request, versions);
     if (!this.#reading.isUnderWay) this.#refreshWhenDue(request, versions);
 

@@ -1,4 +1,4 @@
-import type { ConfigMapSet } from '@configmapset/api';
+import { hubNames, type ConfigMapSet } from '@configmapset/api';
 import { describeFieldErrors } from '@configmapset/core/admission';
 import type { Content } from '@configmapset/core/content';
 import { holdOfFiles, revisionsInReach, revisionsOfPods } from '@configmapset/core/revisions';
@@ -9,9 +9,10 @@ import {
   type ManagedPod,
   type Revision,
 } from '@configmapset/core/rollout';
+import { keyOf } from '@configmapset/kube';
 import type { Bundle } from '@configmapset/protocol';
 import { fileReader, type ReadContent } from '../content/read.ts';
-import type { Context } from '../context.ts';
+import type { LeaderContext } from '../context.ts';
 import { resolvePins } from './pins.ts';
 import { lastUpdateOf, RevisionHistory } from './revision-history.ts';
 import { ContentTracker } from './content-tracker.ts';
@@ -25,24 +26,32 @@ const LINGER_MS = 3000;
 
 /** Sees to it that what the spec asks for, and every revision that a pod may load, is stored and in the hubs. */
 export class RevisionSync implements RevisionSource {
-  readonly #workloads: Context['workloads'];
+  readonly #context: LeaderContext;
   readonly #content: ContentTracker<ReadContent>;
   readonly #history: RevisionHistory;
   readonly #hubs: Hubs;
   readonly #requeue: Requeue;
+  readonly #onHubChange = (): void => this.#requeue.now();
   /** The revisions in use. With these, a revision survives the loss of its hub and its ControllerRevision at once. */
   #held = new Map<string, { bundle: Bundle; until: number }>();
 
-  constructor(context: Context, requeue: Requeue) {
-    this.#workloads = context.workloads;
-    this.#content = new ContentTracker(fileReader(context), requeue);
+  constructor({ metadata: { namespace, name } }: ConfigMapSet, context: LeaderContext, requeue: Requeue) {
+    this.#context = context;
+    this.#content = new ContentTracker(fileReader(context), context.sources, requeue);
     this.#history = new RevisionHistory(context);
     this.#hubs = hubsOfFiles(context);
     this.#requeue = requeue;
+    const hubs = hubNames(name).map((hub) => keyOf({ namespace, name: hub }));
+    context.sources.follow(this.#onHubChange, hubs);
+  }
+
+  stop(): void {
+    this.#content.stop();
+    this.#context.sources.follow(this.#onHubChange, []);
   }
 
   async sync(set: ConfigMapSet, pods: readonly ManagedPod[]): Promise<SyncedRevisions | undefined> {
-    const workloads = this.#workloads.of(set, pods);
+    const workloads = this.#context.workloads.of(set, pods);
     const content = this.#content.contentOf({ set, workloads });
     if (!content) return undefined;
     const last = lastUpdateOf(set);

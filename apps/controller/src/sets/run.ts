@@ -33,7 +33,9 @@ export async function runSets(context: LeaderContext, leadership: AbortSignal): 
       after: (ms) => queue.addAfter(key, ms),
       lagMs: () => queue.lagMs,
     };
-    const revisions = set.spec.workloadRef ? new CopySync(set, context, requeue) : new RevisionSync(context, requeue);
+    const revisions = set.spec.workloadRef
+      ? new CopySync(set, context, requeue)
+      : new RevisionSync(set, context, requeue);
     const poller = new Poller(
       { namespace: set.metadata.namespace, selector: context.workloads.selectorOf(set) },
       context,

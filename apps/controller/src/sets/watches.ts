@@ -1,34 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import { copyHubNames, hubNames, isConditionTrue, type ConfigMapSet } from '@configmapset/api';
+import { copyHubNames, isConditionTrue, type ConfigMapSet } from '@configmapset/api';
 import { copiesByRevision, isCopyHub, isCopyObject } from '@configmapset/core/adoption';
-import { sourcesOf } from '@configmapset/core/content';
 import { refOf } from '@configmapset/core/workloads';
 import { keyOf, type KubeObject } from '@configmapset/kube';
 import { setKeyOf } from '../cluster/history.ts';
 import type { LeaderContext } from '../context.ts';
 
-/** Calls `enqueue` with the key of each set that a change in the caches may concern. Returns the way to stop. */
+/**
+ * Calls `enqueue` with the key of each set that a change in the caches may concern. Returns the way to stop. Each set
+ * follows its own sources, through `SourceWatch`.
+ */
 export function followChanges(context: LeaderContext, enqueue: (set: string) => void): () => void {
-  const { caches, membership, workloads, setIndex, histories, secrets, settings } = context;
-  /** The sets that read or write each ConfigMap. */
-  const users = new Map<string, Set<string>>();
-  const configMapsOf = (set: ConfigMapSet): string[] => {
-    const { namespace, name } = set.metadata;
-    // Status lists what an adopting set has read. A change that comes before that is noticed when status is written.
-    if (set.spec.workloadRef) return Object.keys(set.status?.observedSources ?? {});
-    const hubs = hubNames(name).map((hub) => ({ namespace, name: hub }));
-    return [...hubs, ...sourcesOf(set, settings.namespace)].map(keyOf);
-  };
-  function index(before: ConfigMapSet | undefined, after: ConfigMapSet | undefined): void {
-    for (const configMap of before ? configMapsOf(before) : []) {
-      if (before) users.get(configMap)?.delete(keyOf(before.metadata));
-      if (users.get(configMap)?.size === 0) users.delete(configMap);
-    }
-    if (!after) return;
-    for (const configMap of configMapsOf(after)) {
-      users.set(configMap, (users.get(configMap) ?? new Set()).add(keyOf(after.metadata)));
-    }
-  }
+  const { caches, membership, workloads, setIndex, histories, sources } = context;
   const enqueueEach = (sets: readonly ConfigMapSet[]): void => sets.forEach(({ metadata }) => enqueue(keyOf(metadata)));
   function onCopyChange(before: KubeObject | undefined, after: KubeObject | undefined): void {
     const hub = before && isCopyHub(before.metadata) ? before.metadata : undefined;
@@ -45,11 +28,9 @@ export function followChanges(context: LeaderContext, enqueue: (set: string) => 
     enqueueEach(caches.sets.list(namespace).filter((set) => set.spec.workloadRef && listsIt(set)));
   }
 
-  for (const set of caches.sets.list()) index(undefined, set);
   const removals = [
     membership.onChange(enqueue),
     caches.sets.onChange((before, after) => {
-      index(before, after);
       const { metadata, spec } = either(before, after);
       enqueue(keyOf(metadata));
       // Another set may take its place, or give way to it.
@@ -62,11 +43,7 @@ export function followChanges(context: LeaderContext, enqueue: (set: string) => 
         ...setIndex.selecting(namespace, workload.template.labels),
       ]);
     }),
-    caches.configMaps.onChange(onCopyChange),
-    secrets.onCopyChange(onCopyChange),
-    caches.configMaps.onChange((before, after) =>
-      users.get(keyOf(either(before, after).metadata))?.forEach((set) => enqueue(set)),
-    ),
+    sources.onChange((_kind, before, after) => onCopyChange(before, after)),
     caches.revisions.onChange((before, after) => enqueue(setKeyOf(either(before, after)))),
     caches.disruptionBudgets.onChange((before, after) => {
       const { namespace } = either(before, after).metadata;

@@ -3,6 +3,7 @@ import type { SourceId } from '@configmapset/core/triggers';
 import type { EventRecorder, Informer, KubeClient, KubeObject } from '@configmapset/kube';
 import type { Logger } from 'pino';
 import { z } from 'zod';
+import type { SourceWatch } from '../cluster/source-watch.ts';
 import type { TriggerMetrics } from './metrics.ts';
 
 /** The chart's `triggers.*` values. */
@@ -15,14 +16,10 @@ export const triggerSettingsSchema = z.strictObject({
 
 export type TriggerSettings = z.infer<typeof triggerSettingsSchema>;
 
-/** An informer that holds at least the name, namespace and resourceVersion of each object. */
-export type SourceIndex = Pick<Informer<KubeObject>, 'get' | 'list' | 'onChange' | 'synced'>;
-
 export interface TriggerContext {
   /** Writes only while this process is the leader. */
   client: KubeClient;
-  /** Started, and of all namespaces. */
-  configMaps: SourceIndex;
+  sources: SourceWatch;
   /** Keys the hashes of Secrets. It is read once on becoming the leader, and replacing it restarts nothing. */
   key: Buffer;
   serves: (namespace: string) => boolean;

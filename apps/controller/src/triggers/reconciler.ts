@@ -23,7 +23,7 @@ import type { TriggerContext } from './context.ts';
 import { dateRollout } from './date-rollout.ts';
 import type { WorkloadKind } from './kinds.ts';
 import { Reporter } from './reporter.ts';
-import type { Sources } from './sources.ts';
+import type { SourceDigests } from './source-digests.ts';
 
 const FIELD_MANAGER = 'configmapset-triggers';
 /** After a conflict the watch brings the newer workload. This is for when it does not. */
@@ -35,7 +35,7 @@ export interface ReconcilerDeps {
   context: TriggerContext;
   kind: WorkloadKind;
   informer: Informer<WorkloadObject, Workload>;
-  sources: Sources;
+  digests: SourceDigests;
   pacer: Pacer;
 }
 
@@ -118,19 +118,19 @@ export class Reconciler {
     live: boolean,
     signal: AbortSignal,
   ): Promise<Observation> {
-    const { context, sources } = this.#deps;
+    const { context, digests } = this.#deps;
     const { namespace = '', name } = workload.metadata;
     const ref = { kind: this.#deps.kind.resource.kind as WorkloadRef['kind'], name };
-    const selected = selectSources(workload, (kind) => sources.names(namespace, kind)).filter(
+    const selected = selectSources(workload, (kind) => digests.names(namespace, kind)).filter(
       ({ id }) => !context.isAdopted(namespace, ref, id),
     );
     const found = new Map<SourceId, Source>();
     // One at a time, so that a workload with many sources takes no more connections or memory than any other.
     for (const { id } of selected.length > MAX_SOURCES ? [] : selected) {
-      const source = await sources.read(namespace, id, live, signal);
+      const source = await digests.read(namespace, id, live, signal);
       if (source) found.set(id, source);
     }
-    const exists = (id: SourceId): boolean => sources.exists(namespace, id);
+    const exists = (id: SourceId): boolean => digests.exists(namespace, id);
     return { workload, selected, sources: found, exists, rollout, secrets: context.settings.secrets, key: context.key };
   }
 

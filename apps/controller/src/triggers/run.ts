@@ -1,10 +1,17 @@
 import { once } from 'node:events';
-import { concerns, Pacer, trimWorkload, type Workload, type WorkloadObject } from '@configmapset/core/triggers';
-import { Informer, keyOf, resources, WorkQueue, type KubeObject, type Secret } from '@configmapset/kube';
+import {
+  concerns,
+  Pacer,
+  sourceId,
+  trimWorkload,
+  type Workload,
+  type WorkloadObject,
+} from '@configmapset/core/triggers';
+import { Informer, keyOf, WorkQueue } from '@configmapset/kube';
 import type { TriggerContext } from './context.ts';
 import { WORKLOAD_KINDS } from './kinds.ts';
 import { Reconciler, type ReconcilerDeps } from './reconciler.ts';
-import { Sources } from './sources.ts';
+import { SourceDigests } from './source-digests.ts';
 
 /** Restarts opted-in workloads when their ConfigMaps or Secrets change, until `leadership` aborts. */
 export async function runTriggers(given: TriggerContext, leadership: AbortSignal): Promise<void> {
@@ -12,9 +19,8 @@ export async function runTriggers(given: TriggerContext, leadership: AbortSignal
   // Keep one key while leading: a new key is noticed only by reconciling every workload, as a new leader does.
   const context = { ...given, key: given.key };
   const ended = once(leadership, 'abort');
-  const { client, configMaps, settings, serves, log } = context;
-  const secrets = settings.secrets ? secretIndex(context) : undefined;
-  const sources = new Sources(client, { ConfigMap: configMaps, Secret: secrets });
+  const { client, settings, serves, log } = context;
+  const digests = new SourceDigests(context);
   const pacer = new Pacer(settings.restartsPerMinute);
   const kinds = WORKLOAD_KINDS.map((kind): ReconcilerDeps => {
     const trim = (object: WorkloadObject): Workload | undefined => {
@@ -22,26 +28,17 @@ export async function runTriggers(given: TriggerContext, leadership: AbortSignal
       const reloader = settings.reloaderAnnotations && !settings.reloaderIgnoredNamespaces.includes(namespace);
       return serves(namespace) ? trimWorkload(object, reloader) : undefined;
     };
-    return { context, kind, sources, pacer, informer: new Informer(client, kind.resource, { trim, log }) };
+    return { context, kind, digests, pacer, informer: new Informer(client, kind.resource, { trim, log }) };
   });
 
-  if (secrets) context.watched('secrets', secrets.start());
   for (const { kind, informer } of kinds) context.watched(kind.resource.plural, informer);
   // Before its index is whole, every source would seem to be missing.
-  await Promise.race([Promise.all([configMaps.synced, secrets?.synced]), ended]);
+  await Promise.race([digests.synced, ended]);
   await Promise.all(kinds.map((deps) => followKind(deps, ended)));
-  await secrets?.stop();
-}
-
-/** Holds only names and versions: a Secret is read when a workload asks for it. */
-function secretIndex({ client, serves, log }: TriggerContext): Informer<Secret, KubeObject> {
-  const trim = ({ metadata: { namespace = '', name, resourceVersion } }: Secret): KubeObject | undefined =>
-    serves(namespace) ? { metadata: { namespace, name, resourceVersion } } : undefined;
-  return new Informer(client, resources.secrets, { metadataOnly: true, trim, log });
 }
 
 async function followKind(deps: ReconcilerDeps, ended: Promise<unknown>): Promise<void> {
-  const { context, kind, informer, sources } = deps;
+  const { context, kind, informer } = deps;
   const reconcilers = new Map<string, Reconciler>();
   const queue: WorkQueue = new WorkQueue({
     work: async (key, signal) => {
@@ -70,7 +67,9 @@ async function followKind(deps: ReconcilerDeps, ended: Promise<unknown>): Promis
     if (before && after) reconcilers.get(keyOf(workload.metadata))?.onWorkloadUpdate(before, after);
     queue.add(keyOf(workload.metadata));
   });
-  const unsubscribe = sources.onChange((namespace, id) => {
+  const unsubscribe = context.sources.onChange((sourceKind, before, after) => {
+    const { namespace = '', name = '' } = (after ?? before)?.metadata ?? {};
+    const id = sourceId(sourceKind, name);
     for (const workload of informer.list(namespace)) if (concerns(workload, id)) queue.add(keyOf(workload.metadata));
   });
   informer.start();

@@ -1,4 +1,4 @@
-import { EFFECT_DEFAULTS, type LifecycleHook } from '@configmapset/api';
+import { EFFECT_DEFAULTS, type ConfigMapSet, type LifecycleHook } from '@configmapset/api';
 import type { Pod, Service } from '@configmapset/kube';
 import { matchesSelector } from '@configmapset/kube/selector';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
@@ -19,9 +19,8 @@ export function gracePeriodSecondsOf(
   hook: LifecycleHook | undefined,
   { set, services }: Pick<PlanContext, 'set' | 'services'>,
 ): number | undefined {
-  const given = set.spec.effectPolicy.restart?.gracePeriodSeconds;
-  // Whoever has a lifecycle hook may route to the pod in a way of their own.
-  if (given !== undefined || method.kind !== 'Restart' || hook) return given ?? EFFECT_DEFAULTS.gracePeriodSeconds;
+  if (method.kind !== 'Restart' || !mayShortenDrain(hook, set))
+    return set.spec.effectPolicy.restart?.gracePeriodSeconds ?? EFFECT_DEFAULTS.gracePeriodSeconds;
   const { object, update } = pod;
   // Being drained may itself have cost the pod the label that its Service selects.
   const isBeingDrained = update?.step === 'Draining' || update?.step === 'Drained';
@@ -34,6 +33,19 @@ export function gracePeriodSecondsOf(
   const sleeps = restartableContainers(pod).map(({ lifecycle }) => lifecycle?.preStop?.sleep?.seconds ?? 0);
   const asleep = Math.min(limit, ...sleeps);
   return Math.max(0, EFFECT_DEFAULTS.gracePeriodSeconds - asleep);
+}
+
+/**
+ * kubelet takes up to a second over a write that follows another. So the files are published that much before the end
+ * of the drain, and the restart is acted on at once.
+ */
+export function publishLeadMs(method: UpdateMethod, hook: LifecycleHook | undefined, set: ConfigMapSet): number {
+  return method.kind === 'Restart' && mayShortenDrain(hook, set) ? 1200 : 0;
+}
+
+/** Not where the set says how long it takes. And whoever has a lifecycle hook may route to the pod in a way of their own. */
+function mayShortenDrain(hook: LifecycleHook | undefined, { spec }: ConfigMapSet): boolean {
+  return spec.effectPolicy.restart?.gracePeriodSeconds === undefined && !hook;
 }
 
 /** Somebody else writes the endpoints of a Service with no selector, and may list any pod. */

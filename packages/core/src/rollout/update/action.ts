@@ -29,8 +29,11 @@ export function hasTarget<Pod extends ManagedPod>(pod: Pod): pod is TargetedPod<
   return pod.target !== undefined;
 }
 
-/** Keeps the pod's target, but for the hold, and lays `fields` over its record. */
-export function amendRecord({ target, record }: TargetedPod, hold: boolean, fields: Partial<PodRecord>): PodChange {
+/** Keeps the pod's target, and lays `fields` over its record. Without `hold`, the pod returns to service. */
+export function amendRecord(
+  { target, record }: TargetedPod,
+  { hold, ...fields }: Partial<PodRecord> & Pick<Target, 'hold'>,
+): PodChange {
   return {
     target: { ...target, hold: hold || undefined },
     record: { ...record, target: { id: target.id, revision: target.revision }, ...fields },

@@ -16,7 +16,7 @@ export function confirmTarget(
   const step = awaitedHandlers(pod.object, update, context.set).length > 0 ? 'Returning' : 'Done';
   const confirmed = { at: context.now, verified, publishedAt, initial: initial || undefined };
   return {
-    change: amendRecord(pod, false, { confirmed, move: { ...atStep(update, step, context), restart: undefined } }),
+    change: amendRecord(pod, { confirmed, move: { ...atStep(update, step, context), restart: undefined } }),
   };
 }
 
@@ -37,7 +37,7 @@ export function failTarget(pod: TargetedPod, error: string, context: PlanContext
     restartCounts: {},
   };
   const event = { type: 'Warning', reason: 'TargetFailed', message: `Revision ${revision} failed: ${error}` } as const;
-  return { change: { ...amendRecord(pod, false, { error, move: atStep(update, 'Failed', context) }), event } };
+  return { change: { ...amendRecord(pod, { error, move: atStep(update, 'Failed', context) }), event } };
 }
 
 /** The app holds old files and cannot be restarted in place. Without an update, the pod is picked again. */
@@ -45,10 +45,10 @@ export function abandonUpdate(pod: TargetedPod): PodAction {
   // Such a pod is not evicted, so it would only be given the same target again and again.
   if (cannotStart(pod.object))
     return { wait: { reason: 'PodUnavailable', message: `pod ${pod.name} has a container that cannot start` } };
-  return { change: amendRecord(pod, false, { move: undefined }) };
+  return { change: amendRecord(pod, { move: undefined }) };
 }
 
 /** A restart takes the pod out of service, so the pod is picked again, within the budget. */
 export function askForRestart(pod: TargetedPod): PodAction {
-  return { change: amendRecord(pod, false, { move: undefined, needsRestart: true }) };
+  return { change: amendRecord(pod, { move: undefined, needsRestart: true }) };
 }

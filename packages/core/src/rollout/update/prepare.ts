@@ -6,6 +6,7 @@ import { agentReportOf } from '../classify/update-state.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Wait } from '../context/observation.ts';
 import { lastWorkingEffect, type Assignment } from '../pick/assignment.ts';
+import { publishLeadMs } from '../pick/drain.ts';
 import { amendRecord, atStep, hasTarget, type PodAction, type PodChange } from './action.ts';
 import { handlersOf } from './lifecycle.ts';
 import { replacePod } from './replace.ts';
@@ -23,7 +24,7 @@ export function startPodUpdate(
   const update = podUpdateOf(pod, assignment, baseline, context);
   if (assignment.isRetrial && hasTarget(pod)) {
     const move: PodUpdate = { ...update, step: 'Done', disrupts: false, evicts: false, previous: undefined };
-    return { change: amendRecord(pod, false, { move }) };
+    return { change: amendRecord(pod, { move }) };
   }
   // It was admitted with the copies of another revision, and has never started.
   if (!assignment.direct && !hasTarget(pod)) return { evict: true };
@@ -39,7 +40,7 @@ export function startPodUpdate(
   const waitAt = (step: Step, hold: boolean, wait: Wait): PodAction => {
     const next = atStep(update, step, context);
     if (hold !== isHeld || !isDeepStrictEqual(JSON.parse(JSON.stringify(next)), pod.update))
-      return { wait, change: { ...amendRecord(pod, hold, { move: next }), disrupts: update.disrupts && isServing } };
+      return { wait, change: { ...amendRecord(pod, { hold, move: next }), disrupts: update.disrupts && isServing } };
     return { wait, query: hold && pod.ready ? agentReportOf(pod, pod.target, context).query : undefined };
   };
   const subject = `pod ${pod.name}`;
@@ -60,7 +61,7 @@ export function startPodUpdate(
       return waitAt('Draining', true, { reason: 'Draining', message: `${subject} is being taken out of service` });
 
     const drainedAt = atStep(update, 'Drained', context).stepAt + (gracePeriodSeconds ?? 0) * 1000;
-    const until = drainedAt - publishLeadMs(assignment, context);
+    const until = drainedAt - publishLeadMs(assignment.method, assignment.hook, context.set);
     const wasServing = step !== undefined && (step !== 'Preparing' || update.wasHealthy);
     if (wasServing && context.now < until)
       return waitAt('Drained', true, { reason: 'Draining', message: `${subject} is in its grace period`, until });
@@ -74,15 +75,6 @@ export function startPodUpdate(
     waitAt('Evicting', isHeld, { reason: 'Evicting', message: `${subject} is being evicted` }),
     assignment,
   );
-}
-
-/**
- * kubelet takes up to a second over a write that follows another. So under the default drain the files are published
- * that much before its end, and the restart is acted on at once.
- */
-function publishLeadMs({ method, hook }: Assignment, { set }: PlanContext): number {
-  const isDefault = set.spec.effectPolicy.restart?.gracePeriodSeconds === undefined && !hook;
-  return isDefault && method.kind === 'Restart' ? 1200 : 0;
 }
 
 function podUpdateOf(pod: ClassifiedPod, assignment: Assignment, baseline: Baseline, context: PlanContext): PodUpdate {

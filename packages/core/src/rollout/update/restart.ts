@@ -102,7 +102,7 @@ function requestRestart(pod: TargetedPod, update: PodUpdate, containers: Contain
   };
   const message = `Restarting ${Object.keys(requested).join(' and ')} for revision ${update.to} (method ${method.by})`;
   const event = { type: 'Normal', reason: 'Restarting', message } as const;
-  return { change: { ...amendRecord(pod, true, { move: restarting }), images, event } };
+  return { change: { ...amendRecord(pod, { hold: true, move: restarting }), images, event } };
 }
 
 function nonceOf({ uid, target }: TargetedPod, requested: Record<string, string>): string {

@@ -26,7 +26,7 @@ export function continuePodUpdate(classified: ClassifiedPod, context: PlanContex
       return { wait: { reason: 'PodUnavailable', message: `pod ${name} has no readable target` } };
     case 'Preparing':
       // It has not been picked again, so its update is withdrawn.
-      return { change: amendRecord(pod, false, { move: state.update.previous }) };
+      return { change: amendRecord(pod, { move: state.update.previous }) };
     case 'Publishing':
       return awaitAgent(pod, state, context);
     case 'Restarting':
@@ -90,7 +90,7 @@ function takeEffect(
       const restart = { publishedAt: status.publishedAt ?? context.now, requested: {} };
       const restarting = { ...atStep(update, 'Restarting', context), restart };
       const action = restartContainers(pod, restarting, context);
-      return action.change ? action : { ...action, change: amendRecord(pod, true, { move: restarting }) };
+      return action.change ? action : { ...action, change: amendRecord(pod, { hold: true, move: restarting }) };
     }
   }
 }
@@ -113,7 +113,7 @@ function confirmWithoutUpdate(
     );
   if (initial || needsNoRestart() || hasStartedSince(pod, publishedAt)) {
     const confirmed = { at: initial ? pod.createdAt : context.now, verified, publishedAt };
-    return { change: amendRecord(pod, false, { confirmed }) };
+    return { change: amendRecord(pod, { confirmed }) };
   }
   if (!pod.record) return abandonUpdate(pod);
   const message = `pod ${pod.name} has yet to be restarted on revision ${pod.target.revision}`;
@@ -122,7 +122,7 @@ function confirmWithoutUpdate(
 
 function awaitHandlers(pod: Pod, update: PodUpdate, context: PlanContext): PodAction {
   const absent = awaitedHandlers(pod.object, update, context.set);
-  if (absent.length === 0) return { change: amendRecord(pod, false, { move: atStep(update, 'Done', context) }) };
+  if (absent.length === 0) return { change: amendRecord(pod, { move: atStep(update, 'Done', context) }) };
   const message = `pod ${pod.name} waits for the return of its ${absent.join(' and ')}`;
   return { query: releaseQuery(pod, context), wait: { reason: 'LifecycleHook', message } };
 }
@@ -131,7 +131,7 @@ function awaitService(pod: Pod, context: PlanContext): PodAction {
   const { target, availability, ready, record, name } = pod;
   const hasJustStarted =
     pod.agents && pod.startupSeconds !== undefined && record?.startupSeconds === undefined && !pod.update;
-  if (target.hold || hasJustStarted) return { change: amendRecord(pod, false, {}) };
+  if (target.hold || hasJustStarted) return { change: amendRecord(pod, {}) };
   if (availability === 'available') return {};
   if (!ready) return { query: releaseQuery(pod, context), wait: notReady(pod) };
   if (pod.gates.readiness) return {};

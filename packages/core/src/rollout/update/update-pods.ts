@@ -69,7 +69,7 @@ function finishChange(
   const { target, record, ready, startupSeconds } = pod;
   const canary = (isCanary && pod.otherSets.length > 0) || undefined;
   const marksCanary = record && canary !== record.canary && hasTarget(pod);
-  const change = planned ?? (marksCanary ? amendRecord(pod, pod.target.hold ?? false, {}) : undefined);
+  const change = planned ?? (marksCanary ? amendRecord(pod, { hold: pod.target.hold }) : undefined);
   if (!change) return undefined;
 
   const endsHold = target?.hold && !change.target.hold;

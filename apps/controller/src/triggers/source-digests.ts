@@ -1,25 +1,26 @@
-import {
-  digestSource,
-  type Source,
-  type SourceId,
-  sourceId,
-  type SourceKind,
-  splitId,
-} from '@configmapset/core/triggers';
-import { type KubeClient, type KubeObject, SOURCE_RESOURCES } from '@configmapset/kube';
-import type { SourceIndex } from './context.ts';
+import { digestSource, type Source, type SourceId, type SourceKind, splitId } from '@configmapset/core/triggers';
+import { type KubeObject, SOURCE_RESOURCES } from '@configmapset/kube';
+import type { SourceIndex } from '../cluster/source-watch.ts';
+import type { TriggerContext } from './context.ts';
 
 /** Reads only the ConfigMaps and Secrets that are asked for, and keeps only their digests. */
-export class Sources {
-  readonly #client: KubeClient;
-  readonly #indexes: Partial<Record<SourceKind, SourceIndex>>;
+export class SourceDigests {
+  readonly #client: TriggerContext['client'];
+  /** A kind with no index may not be read, and seems to have no objects. */
+  readonly #indexes: Record<SourceKind, SourceIndex | undefined>;
   /** An index makes a new object for each resourceVersion, so a reading goes when it is out of date. */
   readonly #readings = new WeakMap<KubeObject, Promise<Source | undefined>>();
 
-  /** A kind with no index may not be read, and seems to have no objects. */
-  constructor(client: KubeClient, indexes: Partial<Record<SourceKind, SourceIndex>>) {
+  constructor({ client, sources, settings }: TriggerContext) {
     this.#client = client;
-    this.#indexes = indexes;
+    this.#indexes = {
+      ConfigMap: sources.indexOf('ConfigMap', ''),
+      Secret: settings.secrets ? sources.allSecrets : undefined,
+    };
+  }
+
+  get synced(): Promise<unknown> {
+    return Promise.all([this.#indexes.ConfigMap?.synced, this.#indexes.Secret?.synced]);
   }
 
   names(namespace: string, kind: SourceKind): string[] {
@@ -29,17 +30,6 @@ export class Sources {
   exists(namespace: string, id: SourceId): boolean {
     const { kind, name } = splitId(id);
     return this.#indexes[kind]?.get(namespace, name) !== undefined;
-  }
-
-  /** Tells of each source that is made, changed or deleted, until the function that it returns is called. */
-  onChange(handler: (namespace: string, id: SourceId) => void): () => void {
-    const follow = (kind: SourceKind): (() => void) | undefined =>
-      this.#indexes[kind]?.onChange((before, after) => {
-        const { namespace = '', name = '' } = (after ?? before)?.metadata ?? {};
-        handler(namespace, sourceId(kind, name));
-      });
-    const subscriptions = [follow('ConfigMap'), follow('Secret')];
-    return () => subscriptions.forEach((unsubscribe) => unsubscribe?.());
   }
 
   /** At least as new as the index, or with `live` as the cluster. */
