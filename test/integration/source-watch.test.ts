@@ -16,7 +16,7 @@ afterAll(() => server?.stop());
 async function watchWith(valuesFor) {
   const client = KubeClient.load({ kubeconfig: server.kubeconfig });
   const ns = await TestNamespace.create(client, 'sources', server.env);
-  await ns.applyAll(secret('token', { k: '1' }), configMap('config', { k: '1' }));
+  await ns.applyAll(secret('token', { k: '1' }), secret('web-cms-hub', {}), configMap('config', { k: '1' }));
   const configMaps = new Informer(client, resources.configMaps, { metadataOnly: true }).start();
   const sources = new SourceWatch(client, configMaps, { namespaces: [], triggers: {}, ...valuesFor(ns.name) });
   onTestFinished(() => Promise.all([sources.stop(), configMaps.stop()]).then(() => client.close()));
@@ -28,8 +28,8 @@ const inOne = (name) => ({ secrets: { enabled: true, namespaces: [name] } });
 const withTriggers = (name) => ({ ...inOne(name), triggers: { secrets: true } });
 
 test.each([
-  ['adoption in one namespace', inOne, []],
-  ['triggers too', withTriggers, ['token']],
+  ['adoption in one namespace', inOne, ['web-cms-hub']],
+  ['triggers too', withTriggers, ['token', 'web-cms-hub']],
 ])('with %s, a follower hears of both kinds until it leaves', async (_, values, kept) => {
   const { ns, sources } = await watchWith(values);
   const keys = [`${ns.name}/config`, `${ns.name}/secret:token`];

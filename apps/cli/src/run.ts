@@ -39,7 +39,7 @@ export async function run(args: readonly string[], streams: Streams, connect: Co
 
   try {
     if (args[0] === '__complete') await complete(program, args.slice(1), terminal, connect);
-    else await program.parseAsync(args.length > 0 ? args.flatMap(splitShortFlag) : ['--help'], { from: 'user' });
+    else await program.parseAsync(args.length > 0 ? splitShortFlags(args) : ['--help'], { from: 'user' });
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.error;
@@ -54,9 +54,10 @@ function withSuggestion(text: string): string {
   return suggestion ? `${complaint}. ${suggestion}` : text;
 }
 
-/** kubectl takes `-n=team` for `-n team`. */
-function splitShortFlag(arg: string): string[] {
-  return /^-[a-zA-Z]=/.test(arg) ? [arg.slice(0, 2), arg.slice(3)] : [arg];
+/** kubectl takes `-n=team` for `-n team`. What follows `--` is the user's own command. */
+function splitShortFlags(args: readonly string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  return args.flatMap((arg, index) => (index < end && /^-[a-zA-Z]=/.test(arg) ? [arg.slice(0, 2), arg.slice(3)] : arg));
 }
 
 function explain(error: unknown): string {

@@ -56,7 +56,7 @@ export const FINALIZER = `${OURS}in-use`;
 export const SET_KEY = `${OURS}set`;
 /** On a revision: its aliases as a JSON list, the newest first. */
 export const CUSTOM_VERSIONS_ANNOTATION = `${OURS}custom-versions`;
-/** On a revision that did not become current, or did not stay so: `Failed` or `Skipped`, `from` and the one that was. */
+/** On a revision that did not become current, or did not stay so: `Failed from <revision>` or `Skipped from <revision>`. */
 export const OUTCOME_ANNOTATION = `${OURS}outcome`;
 
 /** The annotations that one set keeps on a pod. */
@@ -142,6 +142,10 @@ export function hubNames(set: string): string[] {
 /** An adopting set's, each as a ConfigMap and as a Secret. Its workload's chart may well have a `<name>-hub`. */
 export function copyHubNames(set: string): string[] {
   return ['-cms-hub', '-cms-hub-1', '-cms-hub-2'].map((suffix) => fit('', set, suffix, SUBDOMAIN_LENGTH));
+}
+
+export function isCopyHubName(name: string): boolean {
+  return /-cms-hub(-[12])?$/.test(name);
 }
 
 /** @param nonce makes it one pod's own */

@@ -6,6 +6,7 @@ import {
   type ConfigMapSet,
 } from '@configmapset/api';
 import { effectOf } from './effect.ts';
+import { withSortedKeys } from './json.ts';
 
 /** Keys are sorted, so that neither an API server nor a release of ours can make a new attempt by reordering them. */
 export function attemptOf(set: ConfigMapSet, revision: string): string {
@@ -18,9 +19,7 @@ export function attemptOf(set: ConfigMapSet, revision: string): string {
     ...((preset ?? fallback ?? preflight) ? [{ preset, fallback, preflight }] : []),
   ];
   const sorted = (_key: string, value: unknown): unknown =>
-    typeof value === 'object' && value !== null && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value;
+    typeof value === 'object' && value !== null && !Array.isArray(value) ? withSortedKeys({ ...value }) : value;
   return shortHash(JSON.stringify(parts, sorted), 12);
 }
 

@@ -1,6 +1,7 @@
 import { EFFECT_DEFAULTS, type ConfigMapSetSpec, type ConfigMapSetStatus, type EffectPolicy } from '@configmapset/api';
 import type { PodSpec } from '@configmapset/kube';
 import { ENV, type AgentStatus, type Effect, type Port } from '@configmapset/protocol';
+import { withoutUndefined } from './json.ts';
 import { allContainers, envValue } from './pod.ts';
 import { programOf } from './presets/presets.ts';
 
@@ -72,7 +73,7 @@ function forPod(effect: Effect, pod: PodSpec | undefined): Effect {
     verify: verify && { ...verify, httpGet: verify.httpGet && resolve(verify.httpGet) },
   };
   // Without its undefined fields, it equals what is read back from a pod.
-  return JSON.parse(JSON.stringify(resolved)) as Effect;
+  return withoutUndefined(resolved);
 }
 
 function portNumber(port: Port, pod: PodSpec | undefined): Port {

@@ -7,11 +7,9 @@ export function groupKey({ metadata: { labels = {} } }: Pod, { matchLabelKeys = 
   return matchLabelKeys.map((key) => (Object.hasOwn(labels, key) ? `${key}=${labels[key]}` : `!${key}`)).join(',');
 }
 
-/** A number of pods, or a percentage of `size` rounded up. In integers: 0.07 * 100 is more than 7. */
-export function scaled(amount: number | string, size: number): number {
-  if (typeof amount === 'number') return amount;
-  const hundredths = Number.parseInt(amount, 10) * size + 99;
-  return (hundredths - (hundredths % 100)) / 100;
+/** A number of pods, or a percentage of `size`. It multiplies first: 0.07 * 100 is more than 7. */
+export function scaled(amount: number | string, size: number, round = Math.ceil): number {
+  return typeof amount === 'number' ? amount : round((Number.parseInt(amount, 10) * size) / 100);
 }
 
 /** `max(1, maxUnavailable)`. Of 10 pods, 25% are 3, and 1% is 1. */

@@ -159,3 +159,23 @@ test('a login may outlast the time-out of the calls that wait for it, and happen
   expect(await Promise.all([first, second])).toEqual(['Bearer late', 'Bearer late']);
   expect(readFileSync(runs, 'utf8')).toBe('run\n');
 });
+
+test('a call that is under way times out, though another has begun a login', async () => {
+  const [runs, answer] = [temporaryFile(''), temporaryFile('{"status":{"token":"old"}}')];
+  const script = `echo run >>${runs}; until [ -s ${answer} ]; do sleep 0.01; done; cat ${answer}`;
+  let isAsked = false;
+  const server = await listen((request, response) => {
+    if (request.url.endsWith('/stuck')) isAsked = true;
+    else response.writeHead(request.headers.authorization === 'Bearer new' ? 200 : 401).end('{}');
+  });
+  const client = clientFor(server, {}, { exec: { command: 'sh', args: ['-c', script] } });
+  const stuck = client.patch(pods, { ...web, name: 'stuck' }, {}, { timeoutMs: 1000 }).catch((error) => error);
+  await expect.poll(() => isAsked, { timeout: 5000 }).toBe(true);
+
+  writeFileSync(answer, '');
+  const refused = client.get(pods, web);
+  expect((await stuck).message).toContain('no reply');
+  writeFileSync(answer, '{"status":{"token":"new"}}');
+  await refused;
+  expect(readFileSync(runs, 'utf8')).toBe('run\nrun\n');
+});

@@ -37,7 +37,7 @@ export function exchange(pool: ConnectionPool, request: ApiRequest): Promise<Api
   let failed = false;
 
   const timer = setTimeout(() => {
-    if (pool.isLoggingIn) return;
+    if (pool.isLoggingIn && !outgoing) return;
     pool.dropIdle();
     fail('TimedOut', `no reply from ${pool.server.host} in ${Math.round(request.timeoutMs)} ms`);
   }, request.timeoutMs);

@@ -50,7 +50,7 @@ export interface Verify {
   httpGet?: HttpCall;
   exec?: Command;
   newWorkers?: boolean;
-  /** How long a new worker must have lived. Only a preset sets it. */
+  /** How long a new worker must have lived. */
   workerSeconds?: number;
   /** A regular expression on the body or the output. `$(CUSTOM_VERSION)` and `$(REVISION)` match literally. */
   match?: string;

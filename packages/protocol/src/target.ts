@@ -16,7 +16,7 @@ export interface Target {
   effect: Effect;
   /** Fail readiness. Setting or releasing it makes no new target. */
   hold?: boolean;
-  // Only a pod with a delivery or a preset gets the rest, and its agent knows them.
+  // The agent of release 0.1.0 knows none of the rest, and needs none.
   /** By the index of a delivery's source, the copy that takes the place of the first. */
   copies?: Record<string, string>;
   /** The containers that read what changes. */

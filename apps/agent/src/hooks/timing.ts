@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { HookError } from './hook-error.ts';
 
 /**
@@ -30,15 +31,8 @@ export async function withTimeout<T>(
 export function backOff(firstMs: number, maxMs: number): (cancel: AbortSignal) => Promise<void> {
   let ms = firstMs;
   return async (cancel) => {
-    cancel.throwIfAborted();
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const wake = (): void => resolve();
-    const timer = setTimeout(wake, ms);
+    await sleep(ms, undefined, { signal: cancel }).catch(() => undefined);
     ms = Math.min(ms * 2, maxMs);
-    cancel.addEventListener('abort', wake);
-    await promise;
-    clearTimeout(timer);
-    cancel.removeEventListener('abort', wake);
     cancel.throwIfAborted();
   };
 }

@@ -1,4 +1,4 @@
-import { isStoredCopy, type Copies, type Copy } from '@configmapset/core/adoption';
+import { filesOf, isStoredCopy, type Copies, type Copy } from '@configmapset/core/adoption';
 import { resources } from '@configmapset/kube';
 import type { Files } from '@configmapset/protocol';
 import type { Session } from '../session.ts';
@@ -25,7 +25,10 @@ export async function compareCopies(
   for (const [before, after] of [...pairs, ...Array.from(removed, (old) => [old, undefined] as const)]) {
     const { kind = '', name } = after ?? before ?? {};
     if (before?.copy === after?.copy) continue;
-    const [old, fresh] = await Promise.all([filesOf(session, namespace, before), filesOf(session, namespace, after)]);
+    const [old, fresh] = await Promise.all([
+      filesOfCopy(session, namespace, before),
+      filesOfCopy(session, namespace, after),
+    ]);
     for (const { file: key, ...change } of compareFiles(old, fresh)) {
       const file = `${kind.toLowerCase()}/${name}/${key}`;
       changes.push(
@@ -38,14 +41,10 @@ export async function compareCopies(
   return changes;
 }
 
-async function filesOf({ client }: Session, namespace: string, copy: Copy | undefined): Promise<Files> {
-  const bytesOf = (values: Iterable<[string, string]> = [], encoding?: BufferEncoding): [string, Buffer][] =>
-    [...values].map(([key, value]) => [key, Buffer.from(value, encoding)]);
-  if (!copy || !isStoredCopy(copy) || copy.kind === 'Secret') return new Map(bytesOf(copy?.digests));
+async function filesOfCopy({ client }: Session, namespace: string, copy: Copy | undefined): Promise<Files> {
+  if (!copy || !isStoredCopy(copy) || copy.kind === 'Secret')
+    return new Map(Array.from(copy?.digests ?? [], ([key, digest]) => [key, Buffer.from(digest)]));
   const object = await client.get(resources.configMaps, { namespace, name: copy.copy });
   if (!object) throw new Error(`ConfigMap ${copy.copy}, the copy of ${copy.name} in that revision, has been deleted`);
-  return new Map([
-    ...bytesOf(Object.entries(object.data ?? {})),
-    ...bytesOf(Object.entries(object.binaryData ?? {}), 'base64'),
-  ]);
+  return filesOf('ConfigMap', object);
 }

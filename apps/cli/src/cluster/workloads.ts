@@ -52,7 +52,7 @@ export async function setOfWorkload(client: KubeClient, namespace: string, ref: 
 }
 
 /** Finds no fault with what may be a preset that the user cannot see. */
-async function checkAutoValue(auto: string, client: KubeClient): Promise<string | undefined> {
+export async function checkAutoValue(auto: string, client: KubeClient): Promise<string | undefined> {
   const own = autoValueError(auto, presetsWith()) && (await chartPresets(client));
   return own ? autoValueError(auto, presetsWith(own)) : undefined;
 }

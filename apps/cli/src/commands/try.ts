@@ -7,7 +7,7 @@ import { chartPresets } from '../cluster/presets.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import { readAllManifests, type FileOptions } from '../manifests/read.ts';
-import { isSet, parseSet } from '../manifests/review.ts';
+import { isSet, namespaceOf, parseSet } from '../manifests/review.ts';
 import { readFiles } from '../manifests/scaffold.ts';
 import type { Session } from '../session.ts';
 import { draftsOf } from '../try/drafts.ts';
@@ -80,8 +80,11 @@ export async function tryConfig(
 
 /** The manifest's version of the set would be applied with the config, so it wins. */
 function withManifest(live: ConfigMapSet, manifests: readonly Manifest[]): ConfigMapSet {
-  const given = manifests.findLast((each) => isSet(each) && each.object.metadata?.name === live.metadata.name);
-  const local = given && parseSet(given, live.metadata.namespace);
+  const { namespace, name } = live.metadata;
+  const given = manifests.findLast(
+    (each) => isSet(each) && each.object.metadata?.name === name && namespaceOf(each.object, namespace) === namespace,
+  );
+  const local = given && parseSet(given, namespace);
   if (Array.isArray(local)) throw new Error(`${given?.locate('').file}: ${describeFieldErrors(local)}`);
   return local ? { ...live, spec: local.spec } : live;
 }

@@ -1,9 +1,10 @@
 import type { ConfigMapSet } from '@configmapset/api';
 import { injectionFindings, podRow, type Finding } from '@configmapset/core/inspect';
 import { agentsOf } from '@configmapset/core/rollout';
-import { selectsPod } from '@configmapset/core/workloads';
+import { autoValueOf, selectsPod } from '@configmapset/core/workloads';
 import type { Pod } from '@configmapset/kube';
 import { statusInLog } from '@configmapset/protocol';
+import { checkAutoValue } from '../cluster/workloads.ts';
 import type { Session } from '../session.ts';
 import { LOOKS, phaseLook } from '../view/looks.ts';
 import { check } from './check.ts';
@@ -17,7 +18,9 @@ export async function podFindings(session: Session, pod: Pod, sets: readonly Con
       : agentsOf(pod.spec).get(set.metadata.name)?.sidecar,
   );
   const progress = await Promise.all(served.map((set) => progressFindings(session, pod, set)));
-  return [...injectionFindings(pod, sets), ...progress.flat()];
+  const auto = autoValueOf(pod.metadata.annotations);
+  const autoError = auto === undefined ? undefined : await checkAutoValue(auto, session.client);
+  return [...injectionFindings(pod, sets, autoError), ...progress.flat()];
 }
 
 /** Where one injected pod is in the rollout, and what its own agent says if it is not at rest. */

@@ -1,5 +1,11 @@
 // A pod that the webhook refuses never exists, so only its owner can tell.
-import { ENABLED_ANNOTATION, findCondition, type ConfigMapSet, type WorkloadRef } from '@configmapset/api';
+import {
+  ENABLED_ANNOTATION,
+  findCondition,
+  WORKLOAD_KINDS,
+  type ConfigMapSet,
+  type WorkloadRef,
+} from '@configmapset/api';
 import type { Finding } from '@configmapset/core/inspect';
 import { isSameWorkload, type WorkloadObject } from '@configmapset/core/workloads';
 import {
@@ -12,8 +18,6 @@ import {
 import type { Session } from '../session.ts';
 import { check } from './check.ts';
 import { recentWarnings } from './events.ts';
-
-const KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'] as const;
 
 /** `names` are the workloads whose pods the set would select. */
 export async function examineWorkloads(
@@ -31,7 +35,7 @@ export async function examineWorkloads(
     names.push(...own.map(({ metadata }) => `${kind} ${metadata.name}`));
     return (await Promise.all(own.map((workload) => workloadFindings(session, namespace, kind, workload)))).flat();
   };
-  const kinds = spec.workloadRef ? [spec.workloadRef.kind] : KINDS;
+  const kinds = spec.workloadRef ? [spec.workloadRef.kind] : WORKLOAD_KINDS;
   const findings = await Promise.all(kinds.map((kind) => check(`its ${kind}s`, () => examine(kind))));
   return { names: names.sort(), findings: findings.flat() };
 }

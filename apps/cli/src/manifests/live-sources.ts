@@ -1,6 +1,6 @@
 import type { ConfigMapSet } from '@configmapset/api';
 import { sourcesOf, type Source } from '@configmapset/core/content';
-import { resources } from '@configmapset/kube';
+import { keyOf, resources } from '@configmapset/kube';
 import type { Session } from '../session.ts';
 
 /** A ConfigMap in the input would be applied with the set, so it wins over the cluster's. */
@@ -11,7 +11,7 @@ export async function addLiveSources(
   controlPlaneNamespace: string,
 ): Promise<void> {
   for (const ref of sourcesOf(set, controlPlaneNamespace)) {
-    const key = `${ref.namespace}/${ref.name}`;
+    const key = keyOf(ref);
     const source = sources.get(key) ?? (await client.get(resources.configMaps, ref));
     if (source) sources.set(key, source);
   }

@@ -1,7 +1,11 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import type { ConfigMapSet } from '@configmapset/api';
 import type { ConfigMap, ControllerRevision, KubeClient, Pod } from '@configmapset/kube';
 import { failure, mockApi, page, type SeenRequest } from '@configmapset/kube/testing';
+import { onTestFinished } from 'vitest';
 import { run } from '../run.ts';
 
 export interface Invocation {
@@ -33,6 +37,19 @@ export function start(commandLine: string, { client, stdin = '', tty = false, en
     return { code, ...text };
   });
   return { stdout: () => text.stdout, done };
+}
+
+export function offline(commandLine: string, stdin?: string): Invocation['done'] {
+  return start(commandLine, { stdin }).done;
+}
+
+/** With these files and a subdirectory, until the test ends. */
+export function directory(files: Record<string, string | Buffer>): string {
+  const path = mkdtempSync(join(tmpdir(), 'kubectl-cms-'));
+  onTestFinished(() => rmSync(path, { recursive: true }));
+  mkdirSync(join(path, 'nested'));
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(path, name), content);
+  return path;
 }
 
 export interface World {

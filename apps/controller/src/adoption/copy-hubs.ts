@@ -14,8 +14,8 @@ import { SOURCE_KINDS, splitId, type SourceId, type SourceKind } from '@configma
 import type { Metadata } from '@configmapset/kube';
 import { bundleIdOfCopy, encodeBundle, FormatError, unpackFiles, type Bundle } from '@configmapset/protocol';
 import type { LeaderContext } from '../context.ts';
-import { Hubs } from '../sets/hubs.ts';
-import { refusalOf } from '../sets/refusal.ts';
+import { refusalOf } from '../refusal.ts';
+import { Hubs } from '../revisions/hubs.ts';
 import { copyCacheOf, type CopyStore } from './copy-store.ts';
 
 export interface Delivered {

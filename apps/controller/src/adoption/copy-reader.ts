@@ -19,7 +19,7 @@ import { sourceId, splitId, type Reference, type SourceId } from '@configmapset/
 import { FormatError, type Bundle } from '@configmapset/protocol';
 import type { ContentReader, ContentRequest, Reading, SourceVersions } from '../content/reader.ts';
 import type { LeaderContext } from '../context.ts';
-import { isPolicyRefusal } from '../sets/refusal.ts';
+import { isPolicyRefusal } from '../refusal.ts';
 import { adoptsSecrets } from '../settings.ts';
 import type { CopyStore } from './copy-store.ts';
 

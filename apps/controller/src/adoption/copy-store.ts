@@ -3,6 +3,7 @@ import type { ConfigMapSet } from '@configmapset/api';
 import {
   copyObject,
   copyOf,
+  isCopyObject,
   isStoredCopy,
   type Copies,
   type Copy,
@@ -48,7 +49,9 @@ export class CopyStore {
   /** True too for one that needs no object, or that the controller may no longer look for. */
   isCached(copy: Copy): boolean {
     const cache = copyCacheOf(this.#context, copy.kind, this.#namespace);
-    return !cache || !isStoredCopy(copy) || cache.get(this.#namespace, copy.copy) !== undefined;
+    if (!cache || !isStoredCopy(copy)) return true;
+    const cached = cache.get(this.#namespace, copy.copy);
+    return cached !== undefined && isCopyObject(cached.metadata);
   }
 
   /** @param original it must hold the copy's data */

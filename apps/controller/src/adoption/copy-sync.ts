@@ -20,12 +20,12 @@ import {
 } from '@configmapset/core/rollout';
 import { sourceId, splitId } from '@configmapset/core/workloads';
 import type { LeaderContext } from '../context.ts';
-import { ContentTracker } from '../sets/content-tracker.ts';
-import { resolvePins } from '../sets/pins.ts';
+import { refusalOf } from '../refusal.ts';
+import type { Requeue } from '../requeue.ts';
+import { ContentTracker } from '../revisions/content-tracker.ts';
+import { resolvePins } from '../revisions/pins.ts';
+import { lastUpdateOf, RevisionHistory } from '../revisions/revision-history.ts';
 import type { RevisionSource, SyncedRevisions } from '../sets/ports.ts';
-import { refusalOf } from '../sets/refusal.ts';
-import type { Requeue } from '../sets/requeue.ts';
-import { lastUpdateOf, RevisionHistory } from '../sets/revision-history.ts';
 import { CopyHubs } from './copy-hubs.ts';
 import { CopyReader, type CopiedContent } from './copy-reader.ts';
 import { CopyStore } from './copy-store.ts';

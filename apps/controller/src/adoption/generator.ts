@@ -4,17 +4,16 @@ import { presetsWith } from '@configmapset/core/presets';
 import { workloadKey, type OptedInWorkload } from '@configmapset/core/workloads';
 import { isApiError, type Draft, type EventNote, WORKLOAD_RESOURCES } from '@configmapset/kube';
 import type { Context } from '../context.ts';
-import { isPolicyRefusal } from '../sets/refusal.ts';
+import { isPolicyRefusal } from '../refusal.ts';
+import { StandingEvents } from '../standing-events.ts';
 
 const FIELD_MANAGER = 'configmapset-adoption';
-/** The API server keeps an Event for an hour, so a warning that still holds is repeated before then. */
-const REPEAT_MS = 30 * 60_000;
 
 /** Keeps a set for each workload that has the annotation, and tells the workload what is wrong. */
 export class Generator {
   readonly #context: Context;
-  /** When each warning that still holds was last recorded, by workload and then by reason. */
-  readonly #warned = new Map<string, Map<string, { message: string; at: number }>>();
+  /** By workload, while it has a warning. */
+  readonly #warned = new Map<string, StandingEvents>();
 
   constructor(context: Context) {
     this.#context = context;
@@ -67,18 +66,13 @@ export class Generator {
   }
 
   #warn(key: string, workload: OptedInWorkload | undefined, warnings: readonly EventNote[]): number | undefined {
-    const before = this.#warned.get(key);
+    const standing = this.#warned.get(key) ?? new StandingEvents();
     this.#warned.delete(key);
     if (!workload || warnings.length === 0) return undefined;
     const now = Date.now();
-    const warned = new Map<string, { message: string; at: number }>();
-    for (const warning of warnings) {
-      const last = before?.get(warning.reason);
-      const isDue = last?.message !== warning.message || now - last.at >= REPEAT_MS;
-      if (isDue) this.#context.events.record(WORKLOAD_RESOURCES[workload.kind], workload, warning);
-      warned.set(warning.reason, isDue ? { message: warning.message, at: now } : last);
-    }
-    this.#warned.set(key, warned);
-    return Math.min(...warned.values().map(({ at }) => at)) + REPEAT_MS - now;
+    for (const warning of standing.due(warnings, now))
+      this.#context.events.record(WORKLOAD_RESOURCES[workload.kind], workload, warning);
+    this.#warned.set(key, standing);
+    return standing.repeatAt && standing.repeatAt - now;
   }
 }

@@ -1,5 +1,5 @@
 import { COPY_KEY } from '@configmapset/api';
-import { absentCopy, isStoredCopy, originOf, type Copy, type References } from '@configmapset/core/adoption';
+import { absentCopy, isAbsentCopy, originOf, type Copy, type References } from '@configmapset/core/adoption';
 import { isLive, type ManagedPod } from '@configmapset/core/rollout';
 import { sourceId, splitId } from '@configmapset/core/workloads';
 import type { CopyStore } from './copy-store.ts';
@@ -23,7 +23,7 @@ export async function inheritedCopies(
 
   const copies: Copy[] = [];
   for (const { kind, name: copy } of pod.copies.map(splitId)) {
-    const isAbsent = !isStoredCopy({ kind, name: '', place: '', copy, digests: new Map() });
+    const isAbsent = isAbsentCopy(copy);
     const object = isAbsent ? undefined : await store.get(kind, copy);
     if (!isAbsent && !object) return undefined;
     const name = object?.metadata.annotations?.[COPY_KEY] ?? copy.slice(0, copy.lastIndexOf('-cms-'));

@@ -19,7 +19,7 @@ import {
 } from '@configmapset/core/workloads';
 import { SOURCE_RESOURCES, type Metadata, type Pod } from '@configmapset/kube';
 import type { LeaderContext } from '../context.ts';
-import { openGates } from '../sets/gates.ts';
+import { openGates } from '../sets/pod-gates.ts';
 import { copyCacheOf } from './copy-store.ts';
 
 /** The webhook's time-out: a pod that admission has pointed at a copy may take this long to be stored. */

@@ -6,16 +6,16 @@ import { keyOf, matchesSelector, type Informer } from '@configmapset/kube';
 type Labels = Record<string, string>;
 
 /**
- * Finds the sets that select a pod without trying every set of its namespace. Each set is filed under one label that
+ * Finds the sets that select a pod without trying every set of its namespace. Each set is indexed by one label that
  * it requires, the one with the fewest sets so far; one that has only expressions is tried for every pod. A set with
- * `workloadRef` is filed under its workload.
+ * `workloadRef` is indexed by its workload.
  */
 export class SetIndex {
   readonly #sets: Informer<ConfigMapSet>;
-  /** The names of the sets in each file. */
-  readonly #files = new Map<string, Set<string>>();
+  /** The sets' names. */
+  readonly #byIndexKey = new Map<string, Set<string>>();
   /** By the set's key. */
-  readonly #fileOf = new Map<string, string>();
+  readonly #indexKeyOf = new Map<string, string>();
 
   /** The informer must not have been started. */
   constructor(sets: Informer<ConfigMapSet>) {
@@ -30,8 +30,8 @@ export class SetIndex {
 
   /** In order of name, so that every replica injects alike. */
   selecting(namespace: string, labels: Labels = {}): ConfigMapSet[] {
-    return [namespace, ...filesOf(namespace, labels)]
-      .flatMap((file) => [...(this.#files.get(file) ?? [])])
+    return [namespace, ...indexKeysOf(namespace, labels)]
+      .flatMap((indexKey) => [...(this.#byIndexKey.get(indexKey) ?? [])])
       .sort()
       .flatMap((name) => this.#sets.get(namespace, name) ?? [])
       .filter(({ spec }) => spec.selector && matchesSelector(spec.selector, labels));
@@ -39,7 +39,7 @@ export class SetIndex {
 
   /** The sets whose `workloadRef` names the workload. */
   naming(namespace: string, workload: WorkloadRef | undefined): ConfigMapSet[] {
-    const names = workload && this.#files.get(workloadFile(namespace, workload));
+    const names = workload && this.#byIndexKey.get(indexKeyOfWorkload(namespace, workload));
     return [...(names ?? [])].flatMap((name) => this.#sets.get(namespace, name) ?? []);
   }
 
@@ -49,27 +49,27 @@ export class SetIndex {
   }
 
   #add({ metadata, spec }: ConfigMapSet): void {
-    const sizeOf = (file: string): number => this.#files.get(file)?.size ?? 0;
+    const sizeOf = (indexKey: string): number => this.#byIndexKey.get(indexKey)?.size ?? 0;
     const choices = spec.workloadRef
-      ? [workloadFile(metadata.namespace, spec.workloadRef)]
-      : filesOf(metadata.namespace, spec.selector?.matchLabels);
-    const [file = metadata.namespace] = choices.sort((one, other) => sizeOf(one) - sizeOf(other));
-    this.#files.set(file, (this.#files.get(file) ?? new Set()).add(metadata.name));
-    this.#fileOf.set(keyOf(metadata), file);
+      ? [indexKeyOfWorkload(metadata.namespace, spec.workloadRef)]
+      : indexKeysOf(metadata.namespace, spec.selector?.matchLabels);
+    const [indexKey = metadata.namespace] = choices.sort((one, other) => sizeOf(one) - sizeOf(other));
+    this.#byIndexKey.set(indexKey, (this.#byIndexKey.get(indexKey) ?? new Set()).add(metadata.name));
+    this.#indexKeyOf.set(keyOf(metadata), indexKey);
   }
 
   #remove({ metadata }: ConfigMapSet): void {
-    const file = this.#fileOf.get(keyOf(metadata)) ?? '';
-    this.#fileOf.delete(keyOf(metadata));
-    this.#files.get(file)?.delete(metadata.name);
-    if (this.#files.get(file)?.size === 0) this.#files.delete(file);
+    const indexKey = this.#indexKeyOf.get(keyOf(metadata)) ?? '';
+    this.#indexKeyOf.delete(keyOf(metadata));
+    this.#byIndexKey.get(indexKey)?.delete(metadata.name);
+    if (this.#byIndexKey.get(indexKey)?.size === 0) this.#byIndexKey.delete(indexKey);
   }
 }
 
-function filesOf(namespace: string, labels: Labels = {}): string[] {
+function indexKeysOf(namespace: string, labels: Labels = {}): string[] {
   return Object.entries(labels).map(([key, value]) => `${namespace}/${key}=${value}`);
 }
 
-function workloadFile(namespace: string, workload: WorkloadRef): string {
+function indexKeyOfWorkload(namespace: string, workload: WorkloadRef): string {
   return `${namespace}/${workloadKey(workload)}`;
 }

@@ -1,5 +1,5 @@
+import { isCopyHubName } from '@configmapset/api';
 import {
-  isCopyHub,
   isCopyObject,
   observedSourceKey,
   parseObservedSourceKey,
@@ -22,7 +22,7 @@ import { serves, type Settings } from '../settings.ts';
 /** The names and versions of objects of one kind, with none of their data. */
 export type SourceIndex = Pick<Informer<SourceObject, KubeObject>, 'get' | 'list' | 'record' | 'synced'>;
 
-export type SourceHandler = (kind: SourceKind, before: KubeObject | undefined, after: KubeObject | undefined) => void;
+type SourceHandler = (kind: SourceKind, before: KubeObject | undefined, after: KubeObject | undefined) => void;
 
 interface Followed {
   followers: Set<() => void>;
@@ -155,11 +155,11 @@ function secretScopesOf({ secrets, triggers }: Settings): string[] {
   return secrets.namespaces.length > 0 ? secrets.namespaces : [''];
 }
 
-/** Triggers select Secrets by patterns, so they need every name. Adoption needs only our copies and hubs. */
+/** Triggers select Secrets by patterns, so they need every name. Adoption needs only its copies, and whatever has a hub's name. */
 function trimSecret({ metadata }: Secret, settings: Settings): KubeObject | undefined {
   const { name, namespace, uid, resourceVersion, labels } = metadata;
   if (!serves(settings, namespace)) return undefined;
-  if (isCopyObject(metadata) || isCopyHub(metadata))
+  if (isCopyObject(metadata) || isCopyHubName(name))
     return { metadata: { name, namespace, uid, resourceVersion, labels } };
   return settings.triggers.secrets ? { metadata: { name, namespace, resourceVersion } } : undefined;
 }

@@ -1,10 +1,8 @@
 // All that touches a receiver's URL. The URL is a secret, so nothing that leaves this file quotes it or a reply.
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
 import { join } from 'node:path';
 import { retryAfterMs } from '@configmapset/core/notifications';
+import { call } from '../http.ts';
 import type { NotificationSettings } from './settings.ts';
 
 export interface PostFailure {
@@ -33,19 +31,12 @@ export async function post(
   timeoutMs: number,
   signal: AbortSignal,
 ): Promise<PostFailure | undefined> {
-  const headers = { 'user-agent': 'configmapset-controller', 'content-type': 'application/json; charset=utf-8' };
-  const deadline = AbortSignal.timeout(timeoutMs);
   try {
-    const options = { method: 'POST', headers, signal, agent: false };
-    const request = (url.protocol === 'https:' ? https : http).request(url, options);
-    // Hanging up raises an error too, when nothing waits for one any more.
-    request.on('error', () => undefined).end(body);
-    const answered = once(request, 'response', { signal: deadline }) as Promise<[IncomingMessage]>;
-    const [{ statusCode: status = 0, headers: reply }] = await answered.finally(() => request.destroy());
+    const options = { method: 'POST', contentType: 'application/json; charset=utf-8', maxBytes: 0 };
+    const { status, headers } = await call(url.href, { ...options, body, timeoutMs, signal });
     if (status >= 200 && status < 300) return undefined;
-    return { cause: `it answered ${status}`, status, retryAfterMs: retryAfterMs(reply['retry-after'], Date.now()) };
+    return { cause: `it answered ${status}`, status, retryAfterMs: retryAfterMs(headers['retry-after'], Date.now()) };
   } catch (error) {
-    if (deadline.aborted) return { cause: `no answer within ${timeoutMs / 1000} s` };
-    return { cause: `the connection failed (${(error as NodeJS.ErrnoException).code ?? 'no code'})` };
+    return { cause: (error as Error).message };
   }
 }

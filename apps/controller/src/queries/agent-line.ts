@@ -2,8 +2,8 @@ import { isIPv6 } from 'node:net';
 import { decodeStatus, statusInLog, statusPath, type AgentStatus } from '@configmapset/protocol';
 import pLimit from 'p-limit';
 import type { Context } from '../context.ts';
+import { call } from '../http.ts';
 import type { QueryOf } from './poll.ts';
-import { call } from './http.ts';
 
 type Query = QueryOf<'agent'>;
 

@@ -1,7 +1,7 @@
 import { isAllowedUrl } from '@configmapset/core/admission';
 import type { Context } from '../context.ts';
+import { call } from '../http.ts';
 import type { Poll, QueryOf } from './poll.ts';
-import { call } from './http.ts';
 
 export async function askGate(
   { gate, body }: QueryOf<'gate'>,

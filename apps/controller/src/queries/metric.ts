@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Context } from '../context.ts';
+import { call, type Reply } from '../http.ts';
 import type { Poll, QueryOf } from './poll.ts';
-import { call, type Reply } from './http.ts';
 
 const TIMEOUT_MS = 10_000;
 const MAX_BYTES = 4 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import type { Successor } from '@configmapset/api';
 import { isLive, ownerOf } from '@configmapset/core/rollout';
 import { backoffMs, pause, type Pod } from '@configmapset/kube';
-import { stands, workloadResource, type Workload } from '../cluster/workloads.ts';
+import { isLiveOwner, workloadResource, type Workload } from '../cluster/owners.ts';
 import type { Context } from '../context.ts';
 import type { Poll, QueryOf, SetScope } from './poll.ts';
 
@@ -22,7 +22,9 @@ export async function awaitReplacement(
     const workload = resource && (await client.get(resource, { namespace, name: owner.name }, { signal }));
     const isComing = (): boolean => {
       const pods = caches.pods.list(namespace).filter((pod) => isLive(pod) && ownerOf(pod)?.uid === owner.uid);
-      return resource ? stands(workload, owner) && wantsAnother(workload, successor, pods) : pods.length < siblings;
+      return resource
+        ? isLiveOwner(workload, owner) && wantsAnother(workload, successor, pods)
+        : pods.length < siblings;
     };
     // A no frees a place in the budget, and the cache may still count pods that a scale-down has removed.
     if (!isComing()) await livePods.refresh(namespace, selector);

@@ -1,6 +1,6 @@
 import { configMapSets, type ConfigMapSet } from '@configmapset/api';
 import { ApiError } from '@configmapset/kube';
-import { BackgroundTask } from './background-task.ts';
+import { BackgroundTask } from '../revisions/background-task.ts';
 import type { Ports } from './ports.ts';
 
 /**

@@ -11,9 +11,9 @@ import {
 import { isApiError, type ObjectRef, resources } from '@configmapset/kube';
 import { actualEffect } from '@configmapset/protocol';
 import pLimit from 'p-limit';
-import { openGates } from './gates.ts';
+import { isPolicyRefusal } from '../refusal.ts';
+import { openGates } from './pod-gates.ts';
 import type { Ports } from './ports.ts';
-import { isPolicyRefusal } from './refusal.ts';
 
 /** Half of the client's connections, so that one large set leaves room for the others. */
 export const WRITE_CONCURRENCY = 16;

@@ -8,9 +8,9 @@ import type { LiveReads } from '../cluster/live-reads.ts';
 import type { Membership } from '../cluster/membership.ts';
 import type { OptedInWorkloads } from '../cluster/opted-in-workloads.ts';
 import type { Metrics } from '../metrics.ts';
+import type { Requeue } from '../requeue.ts';
 import type { DisruptionClaims } from './disruption-claims.ts';
 import type { LastLines } from './last-lines.ts';
-import type { Requeue } from './requeue.ts';
 
 /** All that one set's reconciler knows of the world. The controller connects it to a cluster, and the simulator to a model. */
 export interface Ports {

@@ -5,13 +5,13 @@ import { isApiError, keyOf, WorkQueue } from '@configmapset/kube';
 import { CopySync } from '../adoption/index.ts';
 import type { LeaderContext } from '../context.ts';
 import { Poller } from '../queries/poller.ts';
+import type { Requeue } from '../requeue.ts';
+import { RevisionSync } from '../revisions/revision-sync.ts';
 import { DisruptionClaims } from './disruption-claims.ts';
 import { LastLines } from './last-lines.ts';
 import { systemClock } from './ports.ts';
 import { sweepPreflights } from './preflight-sweeper.ts';
 import { Reconciler } from './reconciler.ts';
-import type { Requeue } from './requeue.ts';
-import { RevisionSync } from './revision-sync.ts';
 import { followChanges } from './watches.ts';
 
 /** A reconcile mostly waits for the API server, and a slow one must not keep the other sets waiting. */

@@ -19,7 +19,7 @@ export function followChanges(context: LeaderContext, enqueue: (set: string) => 
       enqueueEach(
         caches.sets.list(hub.namespace).filter(({ metadata }) => copyHubNames(metadata.name).includes(hub.name)),
       );
-    if (!before || after || !isCopyObject(before.metadata)) return;
+    if (!before || !isCopyObject(before.metadata) || (after && isCopyObject(after.metadata))) return;
     const { namespace, name } = before.metadata;
     const listsIt = (set: ConfigMapSet): boolean =>
       copiesByRevision(histories.of(set))

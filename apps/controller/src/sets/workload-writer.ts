@@ -1,8 +1,8 @@
 import type { Cause, WorkloadPatch } from '@configmapset/core/rollout';
 import { describeWorkload, refOf } from '@configmapset/core/workloads';
 import { isApiError, WORKLOAD_RESOURCES } from '@configmapset/kube';
+import { isPolicyRefusal } from '../refusal.ts';
 import type { Ports } from './ports.ts';
-import { isPolicyRefusal } from './refusal.ts';
 
 const FIELD_MANAGER = 'configmapset-rollout';
 const RETRY_MS = 10_000;

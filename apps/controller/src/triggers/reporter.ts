@@ -1,16 +1,13 @@
 import { type Plan, restartEvent, type TriggerState, type Workload, type Write } from '@configmapset/core/triggers';
 import type { Resource } from '@configmapset/kube';
+import { StandingEvents } from '../standing-events.ts';
 import type { TriggerContext } from './context.ts';
-
-/** The API server keeps an Event for an hour, so a warning that still holds is repeated before then. */
-const REPEAT_MS = 30 * 60_000;
 
 /** The Events, metrics and log lines of one workload. */
 export class Reporter {
   readonly #context: TriggerContext;
   readonly #resource: Resource;
-  /** When each message that still holds was last recorded. */
-  #recordedAt = new Map<string, number>();
+  readonly #events = new StandingEvents();
   #state: TriggerState | undefined;
 
   constructor(context: TriggerContext, resource: Resource) {
@@ -22,15 +19,8 @@ export class Reporter {
   planned(workload: Workload, { state, notes, absorbed }: Plan, now: number): number | undefined {
     this.#enter(state);
     if (absorbed) this.#context.metrics.absorbed.inc({ kind: this.#resource.kind });
-    const recordedAt = new Map<string, number>();
-    for (const event of notes) {
-      const last = this.#recordedAt.get(event.message) ?? -Infinity;
-      const due = now - last >= REPEAT_MS;
-      if (due) this.#context.events.record(this.#resource, workload, event);
-      if (event.type === 'Warning') recordedAt.set(event.message, due ? now : last);
-    }
-    this.#recordedAt = recordedAt;
-    return recordedAt.size > 0 ? Math.min(...recordedAt.values()) + REPEAT_MS : undefined;
+    for (const event of this.#events.due(notes, now)) this.#context.events.record(this.#resource, workload, event);
+    return this.#events.repeatAt;
   }
 
   restarted(workload: Workload, { causes }: Write): void {

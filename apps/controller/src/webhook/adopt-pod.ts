@@ -15,17 +15,17 @@ import {
   unsupportedKindError,
 } from '@configmapset/core/adoption';
 import { presetsWith } from '@configmapset/core/presets';
-import { pause, type PodTemplate } from '@configmapset/kube';
+import { type PodTemplate } from '@configmapset/kube';
 import type { Context } from '../context.ts';
 import type { AgentSources } from './agent-sources.ts';
 import { forbid, type AdmissionRequest, type AdmissionResult } from './review.ts';
 import type { Templates } from './templates.ts';
+import { waitFor } from './wait.ts';
 
 /** Within the webhook's time-out of 10 s. */
 export const PATIENCE_MS = 8000;
 /** For a generated set to follow a new value of the annotation, which it may be unable to. */
 const EFFECT_PATIENCE_MS = 3000;
-const POLL_MS = 20;
 
 export interface Lookups {
   templates: Templates;
@@ -80,7 +80,7 @@ export async function onCopies(
     wait,
   );
   const until = Math.min(wait.deadline, performance.now() + EFFECT_PATIENCE_MS);
-  while (lags() && !wait.signal.aborted && performance.now() < until) await pause(POLL_MS, wait.signal);
+  await waitFor(() => !lags(), { ...wait, deadline: until });
   const set = settled && (setIndex.adopting(namespace, origin.workload) ?? settled);
   const pin = set && origin.template.pins[pinAnnotation(set.metadata.name)];
   if (pin && !workloadStatusOf(set, origin)?.templates.some(({ id, pinned }) => id === origin.templateID && pinned))
@@ -98,32 +98,28 @@ export async function onCopies(
     return onOriginals(`the pod reads the originals: ${whyNoSet() ?? 'its ConfigMapSet has no revision yet'}`);
 
   // This replica's watch of revisions may be behind that of sets.
-  for (;;) {
-    const history = copiesByRevision(histories.of(set));
-    if (history.has(start.revision)) {
-      if (set.spec.effectPolicy.type === 'Rollout') return { pod: adopt(pod, set, origin.template, start, history) };
-      const agent = await agents.of(set, wait.signal);
-      if ('path' in agent)
-        return { pod, ...forbid(`ConfigMapSet ${set.metadata.name}: ${describeFieldErrors([agent])}`) };
-      const adoption = {
-        set,
-        agent,
-        template: origin.template,
-        start,
-        history,
-        nonce: randomUUID(),
-        limitRanges: caches.limitRanges.list(namespace),
-      };
-      const { refusals, ...adopted } = adoptInPlace(pod, adoption, settings);
-      return refusals.length > 0 ? { pod, ...forbid(refusals.join('; ')) } : adopted;
-    }
-    if (wait.signal.aborted || performance.now() >= wait.deadline)
-      return {
-        pod,
-        ...forbid(`revision ${start.revision} of ConfigMapSet ${set.metadata.name} is not stored; try again`),
-      };
-    await pause(POLL_MS, wait.signal);
-  }
+  const isStored = await waitFor(() => copiesByRevision(histories.of(set)).has(start.revision), wait);
+  if (!isStored)
+    return {
+      pod,
+      ...forbid(`revision ${start.revision} of ConfigMapSet ${set.metadata.name} is not stored; try again`),
+    };
+
+  const history = copiesByRevision(histories.of(set));
+  if (set.spec.effectPolicy.type === 'Rollout') return { pod: adopt(pod, set, origin.template, start, history) };
+  const agent = await agents.of(set, wait.signal);
+  if ('path' in agent) return { pod, ...forbid(`ConfigMapSet ${set.metadata.name}: ${describeFieldErrors([agent])}`) };
+  const adoption = {
+    set,
+    agent,
+    template: origin.template,
+    start,
+    history,
+    nonce: randomUUID(),
+    limitRanges: caches.limitRanges.list(namespace),
+  };
+  const { refusals, ...adopted } = adoptInPlace(pod, adoption, settings);
+  return refusals.length > 0 ? { pod, ...forbid(refusals.join('; ')) } : adopted;
 }
 
 /** A set that came before its workload has yet to look at it. */

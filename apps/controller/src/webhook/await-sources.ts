@@ -1,13 +1,13 @@
 import { isConditionTrue, type ConfigMapSet } from '@configmapset/api';
 import { parseObservedSourceKey } from '@configmapset/core/adoption';
-import { isNewer, pause, SOURCE_RESOURCES } from '@configmapset/kube';
+import { isNewer, SOURCE_RESOURCES } from '@configmapset/kube';
 import type { Context } from '../context.ts';
 import { adoptsSecrets } from '../settings.ts';
 import type { AdmissionRequest, AdmissionResult } from './review.ts';
+import { waitFor } from './wait.ts';
 
 /** The leader reads an edit after a second of quiet. */
 const PATIENCE_MS = 3000;
-const POLL_MS = 20;
 
 /**
  * Helm applies a release's ConfigMaps, then its set, and then looks at the set's conditions. An edit of a source does
@@ -38,12 +38,6 @@ export async function awaitSources(
     !isNewer(metadata.resourceVersion ?? '', old.metadata.resourceVersion ?? '') ||
     (isConditionTrue(status, 'Ready') &&
       edited.entries().some(([key, version]) => status?.observedSources?.[key] !== version));
-  while (
-    edited.size > 0 &&
-    !signal.aborted &&
-    performance.now() < deadline &&
-    isStale(caches.sets.get(namespace, name) ?? old)
-  )
-    await pause(POLL_MS, signal);
+  if (edited.size > 0) await waitFor(() => !isStale(caches.sets.get(namespace, name) ?? old), { signal, deadline });
   return {};
 }

@@ -2,7 +2,7 @@ import { ALLOW_DELETE_ANNOTATION, ENABLED_ANNOTATION, type ConfigMapSet, type Wo
 import { isGenerated } from '@configmapset/core/adoption';
 import { isLive, listNames, ownerOf } from '@configmapset/core/rollout';
 import { pause, resources, type CallOptions, type KubeObject } from '@configmapset/kube';
-import { stands, workloadResource } from '../cluster/workloads.ts';
+import { isLiveOwner, workloadResource } from '../cluster/owners.ts';
 import type { Context } from '../context.ts';
 import { forbid, type AdmissionRequest, type AdmissionResult } from './review.ts';
 
@@ -75,7 +75,7 @@ async function usersOf(
       fates.get(key) ??
       client
         .get(resource, { namespace, name: owner.name }, { ...options, metadataOnly: true })
-        .then((workload) => (stands(workload, owner) ? fateOf(workload, depth + 1) : 'leaves'));
+        .then((workload) => (isLiveOwner(workload, owner) ? fateOf(workload, depth + 1) : 'leaves'));
     fates.set(key, fate);
     return fate;
   }

@@ -1,15 +1,14 @@
 import { isConditionTrue, type ConfigMapSet } from '@configmapset/api';
-import { pause } from '@configmapset/kube';
 import { LiveReads } from '../cluster/live-reads.ts';
 import type { SetIndex } from '../cluster/set-index.ts';
 import type { Context } from '../context.ts';
+import { waitFor } from './wait.ts';
 
 /** Helm creates a Deployment before its ConfigMapSet. Both waits fit the webhook's time-out of 10 s. */
 const WAIT_FOR_SET_MS = 3000;
 const WAIT_FOR_REVISION_MS = 7000;
 /** Sets that are applied together arrive together, so beside a new one there may be others that the cache lacks. */
 const YOUNG_MS = 3000;
-const POLL_MS = 20;
 
 /** Finds the sets that select a pod under admission. The cache answers, unless there is reason to doubt it. */
 export class SetFinder {
@@ -37,12 +36,12 @@ export class SetFinder {
     if (cached.length > 0 && !cached.some(mayBeStale)) return selecting();
 
     await this.#live.refresh(namespace);
-    for (;;) {
+    const isSettled = (): boolean => {
       const sets = [...selecting(), ...adopters()];
-      const patienceMs = sets.length === 0 ? WAIT_FOR_SET_MS : sets.some(isUnseen) ? WAIT_FOR_REVISION_MS : 0;
-      if (signal.aborted || performance.now() - startedAt >= patienceMs) return selecting();
-      await pause(POLL_MS, signal);
-    }
+      return sets.length === 0 ? performance.now() - startedAt >= WAIT_FOR_SET_MS : !sets.some(isUnseen);
+    };
+    await waitFor(isSettled, { signal, deadline: startedAt + WAIT_FOR_REVISION_MS });
+    return selecting();
   }
 }
 

@@ -2,20 +2,20 @@
 import { pinAnnotation, type ConfigMapSet } from '@configmapset/api';
 import { startOf, workloadStatusOf, type Start } from '@configmapset/core/admission';
 import { findRevision, unknownRevision } from '@configmapset/core/revisions';
-import { pause, type PodTemplate } from '@configmapset/kube';
+import type { PodTemplate } from '@configmapset/kube';
 import type { Context } from '../context.ts';
 import type { Origin, Templates } from './templates.ts';
+import { waitFor, type Patience } from './wait.ts';
 
 /** The leader waits a second for config that comes with a template. If it takes longer, the pod starts as usual. */
 const WAIT_FOR_LEADER_MS = 4000;
-const POLL_MS = 20;
 
 /** Gives the set as it is after any wait. A text is the reason to refuse the pod. */
 export async function startFor(
   found: ConfigMapSet,
   pod: PodTemplate,
   origin: Origin | undefined,
-  { signal, deadline: limit }: { signal: AbortSignal; deadline: number },
+  { signal, deadline: limit }: Patience,
   templates: Templates,
   { caches, histories }: Context,
 ): Promise<{ set: ConfigMapSet; start?: Start } | string> {
@@ -34,12 +34,8 @@ export async function startFor(
   if (!pin) return { set, start };
 
   // Helm applies the set that brings the revision just after the workload that names it.
-  for (;;) {
-    const pinned = findRevision(histories.of(set), pin);
-    const gates = pinned?.id === start?.revision ? start?.gates : undefined;
-    if (pinned) return { set, start: { revision: pinned.id, customVersion: pinned.customVersions[0], gates } };
-    if (signal.aborted || performance.now() >= deadline)
-      return `ConfigMapSet ${name}: the pod is pinned, but ${unknownRevision(histories.of(set), pin)}`;
-    await pause(POLL_MS, signal);
-  }
+  const pinned = await waitFor(() => findRevision(histories.of(set), pin), { signal, deadline });
+  if (!pinned) return `ConfigMapSet ${name}: the pod is pinned, but ${unknownRevision(histories.of(set), pin)}`;
+  const gates = pinned.id === start?.revision ? start.gates : undefined;
+  return { set, start: { revision: pinned.id, customVersion: pinned.customVersions[0], gates } };
 }

@@ -2,11 +2,11 @@ import type { ConfigMapSet, WorkloadRef } from '@configmapset/api';
 import { workloadStatusOf, type PodOrigin } from '@configmapset/core/admission';
 import { ownerOf } from '@configmapset/core/rollout';
 import { templateOf, workloadOfPod, type PodIdentity, type Template } from '@configmapset/core/workloads';
-import { pause, resources, type CallOptions, type PodTemplate } from '@configmapset/kube';
+import { resources, type CallOptions, type PodTemplate } from '@configmapset/kube';
 import type { Context } from '../context.ts';
+import { waitFor, type Patience } from './wait.ts';
 
 const MAX_KNOWN = 4096;
-const POLL_MS = 20;
 
 export interface Origin extends PodOrigin {
   workload: WorkloadRef;
@@ -56,7 +56,7 @@ export class Templates {
     origin: Origin,
     find: () => ConfigMapSet | undefined,
     isHopeless: (set: ConfigMapSet | undefined) => boolean,
-    { signal, deadline }: { signal: AbortSignal; deadline: number },
+    { signal, deadline }: Patience,
   ): Promise<ConfigMapSet | undefined> {
     const { workloads } = this.#context;
     const speaksOf = (set: ConfigMapSet | undefined, template: string | undefined): boolean =>
@@ -65,12 +65,12 @@ export class Templates {
 
     // If the read fails, the cache decides: at worst the pod starts on the current revision, and is moved later.
     await workloads.read(namespace, origin.workload, { signal, urgent: true }).catch(() => undefined);
-    for (;;) {
+    const isOver = (): boolean => {
       const [set, workload] = [find(), workloads.get(namespace, origin.workload)];
-      const isOver = signal.aborted || performance.now() >= deadline || workload?.metadata.uid !== origin.workloadUID;
-      if (isOver || speaksOf(set, workload?.template.id) || isHopeless(set)) return set;
-      await pause(POLL_MS, signal);
-    }
+      return workload?.metadata.uid !== origin.workloadUID || speaksOf(set, workload.template.id) || isHopeless(set);
+    };
+    await waitFor(isOver, { signal, deadline });
+    return find();
   }
 
   async #read(workload: WorkloadRef, ref: { namespace: string; name: string }): Promise<Origin | undefined> {

@@ -8,6 +8,7 @@ import {
 import type { LimitRange, PodTemplate } from '@configmapset/kube';
 import { ENV } from '@configmapset/protocol';
 import type { Operation } from 'rfc6902';
+import { withoutUndefined } from '../json.ts';
 import { addAgents } from './add-agents.ts';
 import { setEnv } from './agent-container.ts';
 import { addVolumes, mountFiles, type AdmissionResult } from './app-mounts.ts';
@@ -102,7 +103,7 @@ export function injectAgents(
   else delete annotations[INCOMPLETE_ANNOTATION];
   // The round trip drops undefined fields, which the diff would take for values.
   return {
-    pod: JSON.parse(JSON.stringify(pod)) as PodTemplate,
+    pod: withoutUndefined(pod),
     refusals: all.refusals,
     warnings: all.warnings,
   };

@@ -4,7 +4,7 @@ import { requirementsOf } from './selector-rules.ts';
 import { labelKeyError, labelValueError } from './syntax.ts';
 
 export function reviewLifecycle(
-  { lifecycle = {}, effectPolicy: { type }, selector }: ConfigMapSetSpec,
+  { lifecycle = {}, effectPolicy: { type }, selector, workloadRef }: ConfigMapSetSpec,
   review: Review,
 ): void {
   for (const [name, { labelsHandler = {}, finalizersHandler = [] }] of Object.entries(lifecycle)) {
@@ -20,7 +20,8 @@ export function reviewLifecycle(
   }
   if (lifecycle.inPlaceUpdate && type === 'Recreate')
     review.warn('spec.lifecycle.inPlaceUpdate', 'is not used by Recreate, which evicts: see preDelete');
-  if (lifecycle.preDelete && (type === 'HotUpdate' || type === 'PostHook')) {
+  // An adopted pod is evicted for a change that it cannot take in place.
+  if (lifecycle.preDelete && !workloadRef && (type === 'HotUpdate' || type === 'PostHook')) {
     review.warn('spec.lifecycle.preDelete', `is not used by ${type}, which evicts no pod: see inPlaceUpdate`);
   }
 }

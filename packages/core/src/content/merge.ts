@@ -1,4 +1,5 @@
-import { fieldOf, fingerprint, isFields, sortedEntries, type Fields, type Path } from './value.ts';
+import { sortedEntries } from '../json.ts';
+import { fieldOf, fingerprint, isFields, type Fields, type Path } from './value.ts';
 
 /** Objects merge. Anything else in `own`, a list or a null too, replaces the default. */
 export function withDefaults(own: Fields, defaults: Fields): Fields {

@@ -1,4 +1,5 @@
-import { isFields, sortedEntries, type Fields } from './value.ts';
+import { sortedEntries } from '../json.ts';
+import { isFields, type Fields } from './value.ts';
 
 // The bytes make the revision, so any change here rolls out to every pod. That is why no library chooses them.
 

@@ -1,3 +1,4 @@
+import { sortedEntries } from '../json.ts';
 import { clip } from './findings.ts';
 import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY_VALUES } from './limits.ts';
 
@@ -17,11 +18,6 @@ export function isFields(value: unknown): value is Fields {
 
 export function fieldOf(value: unknown, key: string): unknown {
   return typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? (value as Fields)[key] : undefined;
-}
-
-/** In order of UTF-16 code unit, which no locale changes. */
-export function sortedEntries(fields: Fields): [string, unknown][] {
-  return Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
 /** Equal for equal values, whatever the order of their keys. */

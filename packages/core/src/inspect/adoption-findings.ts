@@ -1,13 +1,11 @@
 import { AUTO_ANNOTATION, TEMPLATE_ANNOTATION, type ConfigMapSet } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
-import { autoValueError } from '../adoption/auto.ts';
 import { unsupportedKindError } from '../adoption/generated-set.ts';
-import { presetsWith } from '../presets/presets.ts';
 import { autoValueOf } from '../workloads/template.ts';
 import type { Finding } from './finding.ts';
 
 /** Whether a pod is on copies, and why not. Nothing for a pod that has no part in adoption. */
-export function adoptionFindings({ metadata }: Pod, set: ConfigMapSet | undefined): Finding[] {
+export function adoptionFindings({ metadata }: Pod, set: ConfigMapSet | undefined, autoError?: string): Finding[] {
   const auto = autoValueOf(metadata.annotations);
   if (set && metadata.annotations?.[TEMPLATE_ANNOTATION])
     return [{ level: 'ok', message: `it reads the copies of ConfigMapSet ${set.metadata.name}` }];
@@ -15,7 +13,7 @@ export function adoptionFindings({ metadata }: Pod, set: ConfigMapSet | undefine
     const advice = `Put ${AUTO_ANNOTATION}: rollout under spec.template.metadata.annotations of the workload`;
     return set ? [{ level: 'problem', message: 'it has not opted in, so it reads the originals', advice }] : [];
   }
-  const error = unsupportedKindError(metadata) ?? (set ? undefined : autoValueError(auto, presetsWith()));
+  const error = unsupportedKindError(metadata) ?? (set ? undefined : autoError);
   if (error) return [{ level: 'problem', message: error }];
   return [
     set

@@ -1,4 +1,4 @@
-import { ENABLED_ANNOTATION } from '@configmapset/api';
+import { AUTO_ANNOTATION, ENABLED_ANNOTATION, TEMPLATE_ANNOTATION } from '@configmapset/api';
 import { ENV } from '@configmapset/protocol';
 import { expect, test } from 'vitest';
 import { injectionFindings } from './injection-findings.ts';
@@ -43,4 +43,21 @@ test.each([
   ['problem', 'no longer exists', pod({}, agents('init', 'sidecar')), []],
 ])('a pod gets exactly one finding, %s: %s', (level, message, subject, sets) => {
   expect(injectionFindings(subject, sets)).toMatchObject([{ level, message: expect.stringContaining(message) }]);
+});
+
+test('a pod that is adopted in place has no problem', () => {
+  const adopter = { ...set, spec: { workloadRef: { kind: 'StatefulSet', name: 'db' } } };
+  const ownerReferences = [{ apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'db', controller: true }];
+  const annotations = { [AUTO_ANNOTATION]: 'restart', [TEMPLATE_ANNOTATION]: 't' };
+  const findings = injectionFindings(pod({ annotations, ownerReferences }, agents('single')), [adopter]);
+
+  expect(findings.map(({ level }) => level)).toEqual(['ok', 'ok']);
+});
+
+test("a value that may be a preset of the chart is faulted only on the caller's word", () => {
+  const ownerReferences = [{ apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'db', controller: true }];
+  const annotated = pod({ annotations: { [AUTO_ANNOTATION]: 'my-preset' }, ownerReferences });
+
+  expect(injectionFindings(annotated, [])).toMatchObject([{ message: 'its workload has no ConfigMapSet' }]);
+  expect(injectionFindings(annotated, [], 'no such preset')).toMatchObject([{ message: 'no such preset' }]);
 });

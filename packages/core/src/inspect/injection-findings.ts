@@ -3,6 +3,7 @@ import type { Pod } from '@configmapset/kube';
 import { selectorToString } from '@configmapset/kube/selector';
 import { agentsOf } from '../agents.ts';
 import { selectsPod } from '../workloads/pod-owner.ts';
+import { asksForInjection } from '../workloads/template.ts';
 import { adoptionFindings } from './adoption-findings.ts';
 import type { Finding } from './finding.ts';
 
@@ -10,15 +11,19 @@ const OPT_IN = `${ENABLED_ANNOTATION}: "true"`;
 const RECREATE = 'Agents are added only when a pod is created: restart the workload with kubectl rollout restart';
 const MAX_SETS_NAMED = 5;
 
-/** Which sets serve a pod, and why the others do not. @param sets those of its namespace */
-export function injectionFindings(pod: Pod, sets: readonly ConfigMapSet[]): Finding[] {
+/**
+ * Which sets serve a pod, and why the others do not.
+ * @param sets those of its namespace
+ * @param autoError what is wrong with the value of its `auto` annotation, which may name a preset of the chart
+ */
+export function injectionFindings(pod: Pod, sets: readonly ConfigMapSet[], autoError?: string): Finding[] {
   const injected = agentsOf(pod.spec);
   const adopter = sets.find((set) => set.spec.workloadRef && selectsPod(set, pod.metadata));
   const selecting = sets.filter((set) => set.spec.selector && selectsPod(set, pod.metadata));
-  const ofAdoption = adoptionFindings(pod, adopter);
+  const ofAdoption = adoptionFindings(pod, adopter, autoError);
   if (ofAdoption.length > 0 && injected.size === 0 && selecting.length === 0) return ofAdoption;
   const findings = Array.from(injected, ([name, { sidecar }]): Finding => {
-    if (!selecting.some(({ metadata }) => metadata.name === name)) {
+    if (![adopter, ...selecting].some((set) => set?.metadata.name === name)) {
       const fate = sets.some(({ metadata }) => metadata.name === name) ? 'no longer selects it' : 'no longer exists';
       return {
         level: 'problem',
@@ -49,7 +54,7 @@ export function injectionFindings(pod: Pod, sets: readonly ConfigMapSet[]): Find
 
 function optInFinding({ metadata: { annotations = {}, labels = {} } }: Pod): Finding | undefined {
   const value = annotations[ENABLED_ANNOTATION];
-  if (value === 'true' || value === 'optional') return undefined;
+  if (asksForInjection(annotations)) return undefined;
   const advice = `Put ${OPT_IN} under spec.template.metadata.annotations of the workload, not under its own metadata`;
   if (value !== undefined) {
     return {

@@ -9,9 +9,9 @@ import {
 import type { Container, Metadata, Pod, PodSpec, PodTemplate, StatefulSet, Volume } from '@configmapset/kube';
 import { parseFieldPath } from '../admission/mount-rules.ts';
 import { isAgent } from '../agents.ts';
+import { isRespelt } from '../image.ts';
 import { isNativeSidecar } from '../managed-pod/containers.ts';
 import { allContainers } from '../pod.ts';
-import { isRespelt } from '../rollout/pick/image.ts';
 import type { WorkloadObject } from '../workloads/workload.ts';
 import type { Check } from './check.ts';
 

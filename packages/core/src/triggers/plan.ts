@@ -1,8 +1,9 @@
 import type { EventNote } from '@configmapset/kube';
+import { withSortedKeys } from '../json.ts';
 import { type Change, compare, type Observation } from './comparison.ts';
+import { absorbedEvent, blockedEvent, annotationWarnings, tooManySourcesEvent } from './events.ts';
 import { type Memory, backOffAfterRemoval, settle } from './memory.ts';
 import { RECORD_ANNOTATION, STAMP_ANNOTATION } from './names.ts';
-import { absorbedEvent, blockedEvent, annotationWarnings, tooManySourcesEvent } from './events.ts';
 import { decodeRecord, encodeRecord, newRecord, templateId, type TriggerRecord } from './record.ts';
 import { MAX_SOURCES } from './selection.ts';
 import type { Workload } from './workload.ts';
@@ -56,7 +57,7 @@ export function planTriggers(observation: Observation, remembered: Memory, now: 
   // A paused Deployment's template has reached no pod.
   const template = workload.paused && known ? known.template : templateId(workload);
   // A source that is deleted and made again within the wait is compared with what it was.
-  const record = newRecord(owner, template, sorted({ ...running, ...(waiting && vanished) }));
+  const record = newRecord(owner, template, withSortedKeys({ ...running, ...(waiting && vanished) }));
   const text = encodeRecord(record);
   const outdated = text !== workload.stored;
 
@@ -105,8 +106,4 @@ function prepare({ metadata }: Workload, record: TriggerRecord, causes: Change[]
 function nextStamp(last: string | undefined, now: number): string {
   const stamp = new Date(now).toISOString();
   return stamp === last ? new Date(now + 1).toISOString() : stamp;
-}
-
-function sorted<T>(entries: Record<string, T>): Record<string, T> {
-  return Object.fromEntries(Object.entries(entries).sort(([one], [other]) => (one < other ? -1 : 1)));
 }

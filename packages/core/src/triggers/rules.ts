@@ -1,3 +1,4 @@
+import { isObjectName } from '@configmapset/api';
 import { compilePattern, PatternError } from '../content/schema/pattern.ts';
 import { SOURCE_KINDS, type SourceKind } from '../workloads/source-id.ts';
 
@@ -61,10 +62,10 @@ function csiProblems(annotations: Annotations): string[] {
 
 function readNames(key: string, list: string | undefined, problems: string[]): string[] {
   const entries = (list ?? '').split(/[\s,]+/).filter(Boolean);
-  for (const entry of entries.filter((each) => !isName(each))) {
+  for (const entry of entries.filter((each) => !isObjectName(each))) {
     problems.push(`${key} lists ${JSON.stringify(entry)}, which is not the name of an object in this namespace`);
   }
-  return entries.filter(isName);
+  return entries.filter(isObjectName);
 }
 
 function readReloaderRules(kind: SourceKind, own: Annotations, template: Annotations, problems: string[]): KindRules {
@@ -76,10 +77,10 @@ function readReloaderRules(kind: SourceKind, own: Annotations, template: Annotat
   const annotations = [reload, search, ...autos].some((key) => key in own) ? own : template;
   const entries = splitAtCommas(annotations[reload]);
   // In a name only the dot means anything else to a regular expression.
-  const expressions = entries.filter((entry) => !isName(entry) || entry.includes('.'));
+  const expressions = entries.filter((entry) => !isObjectName(entry) || entry.includes('.'));
   if (expressions.length > MAX_PATTERNS) problems.push(`${reload} has more than ${MAX_PATTERNS} regular expressions`);
   return {
-    names: entries.filter(isName),
+    names: entries.filter(isObjectName),
     patterns: expressions.slice(0, MAX_PATTERNS).flatMap((expression) => {
       try {
         return [compilePattern(`^(?:${expression})$`)];
@@ -97,8 +98,4 @@ function readReloaderRules(kind: SourceKind, own: Annotations, template: Annotat
 
 function splitAtCommas(list = ''): string[] {
   return list.split(',').flatMap((entry) => entry.trim() || []);
-}
-
-function isName(text: string): boolean {
-  return text.length <= 253 && text.split('.').every((part) => /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(part));
 }

@@ -1,5 +1,6 @@
 import { AUTO_ANNOTATION, ENABLED_ANNOTATION, isPinAnnotation, ROLLOUT_ANNOTATION, shortHash } from '@configmapset/api';
 import type { PodTemplate } from '@configmapset/kube';
+import { withSortedKeys } from '../json.ts';
 import { findReferences, findUses, type Reference } from './references.ts';
 import type { SourceId } from './source-id.ts';
 
@@ -61,7 +62,7 @@ function hashOf(value: unknown): string {
   const canonical = (_key: string, field: unknown): unknown => {
     if (field === null) return undefined;
     if (typeof field !== 'object' || Array.isArray(field)) return field;
-    return Object.fromEntries(Object.entries(field).sort(([a], [b]) => (a < b ? -1 : 1)));
+    return withSortedKeys({ ...field });
   };
   return shortHash(JSON.stringify([value], canonical), 12);
 }

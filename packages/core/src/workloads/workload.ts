@@ -94,14 +94,12 @@ function deploymentBehaviour({ spec, status }: Deployment): Behaviour {
   const { maxUnavailable = '25%', maxSurge = '25%' } = strategy?.rollingUpdate ?? {};
   const isRolling = strategy?.type !== 'Recreate';
   const [failure, progress] = [findCondition(status, 'ReplicaFailure'), findCondition(status, 'Progressing')];
-  // Unlike the other kinds, a Deployment rounds this percentage down.
-  const unavailable =
-    typeof maxUnavailable === 'number' ? maxUnavailable : (Number.parseInt(maxUnavailable, 10) * replicas) / 100;
+  const unavailable = scaled(maxUnavailable, replicas, Math.floor);
   const surge = scaled(maxSurge, replicas);
-  const minAvailable = isRolling ? replicas - Math.max(Math.floor(unavailable), surge > 0 ? 0 : 1) : undefined;
+  const minAvailable = isRolling ? replicas - Math.max(unavailable, surge > 0 ? 0 : 1) : undefined;
   return {
     replicas,
-    maxUnavailable: isRolling ? Math.max(1, Math.floor(unavailable)) : 1,
+    maxUnavailable: isRolling ? Math.max(1, unavailable) : 1,
     minAvailable,
     surges: surge > 0 && (minAvailable ?? 0) > 0,
     obstacle: paused ? 'is paused' : undefined,
@@ -116,7 +114,7 @@ function statefulSetBehaviour({ spec, status }: StatefulSet): Behaviour {
   const partitioned = partition > 0 ? `has a partition of ${partition}` : undefined;
   return {
     replicas,
-    maxUnavailable: Math.max(1, scaled(maxUnavailable, replicas)),
+    maxUnavailable: Math.max(1, scaled(maxUnavailable, replicas, Math.floor)),
     surges: false,
     obstacle: updateStrategy?.type === 'OnDelete' ? ON_DELETE : partitioned,
     isRolledOut: (status?.updatedReplicas ?? 0) === replicas && (status?.replicas ?? 0) === replicas,
@@ -128,6 +126,7 @@ function daemonSetBehaviour({ spec, status }: DaemonSet): Behaviour {
   const replicas = status?.desiredNumberScheduled ?? 0;
   return {
     replicas,
+    // Unlike the other kinds, a DaemonSet rounds this percentage up.
     maxUnavailable: Math.max(1, scaled(rollingUpdate?.maxUnavailable ?? 1, replicas)),
     surges: scaled(rollingUpdate?.maxSurge ?? 0, replicas) > 0,
     obstacle: type === 'OnDelete' ? ON_DELETE : undefined,

@@ -1,5 +1,6 @@
 // Schemas often sort their definitions into groups, as in `#/definitions/net/port`. A group is no schema itself.
-import { isFields, sortedEntries, type Fields } from '../value.ts';
+import { sortedEntries } from '../../json.ts';
+import { isFields, type Fields } from '../value.ts';
 import { resolveRef } from './ref.ts';
 
 const NOTES = new Set(['title', 'description', '$comment']);

@@ -1,6 +1,7 @@
 import { fullFormats } from 'ajv-formats/dist/formats.js';
+import { sortedEntries } from '../../json.ts';
 import { MAX_REF_CHAIN, MAX_RULES, MAX_SUBSCHEMAS } from '../limits.ts';
-import { isFields, sortedEntries, type Fields, type Flaw, type Path } from '../value.ts';
+import { isFields, type Fields, type Flaw, type Path } from '../value.ts';
 import type { Cel } from './cel.ts';
 import { groupFinder } from './groups.ts';
 import { compilePattern } from './pattern.ts';

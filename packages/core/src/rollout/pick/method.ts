@@ -1,13 +1,13 @@
 import { EFFECT_DEFAULTS } from '@configmapset/api';
 import type { Container } from '@configmapset/kube';
 import type { Effect } from '@configmapset/protocol';
+import { isPinned, provenDigest } from '../../image.ts';
 import { isNativeSidecar, runsOnce } from '../../managed-pod/containers.ts';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
 import type { RestartMethod } from '../../managed-pod/record.ts';
 import { ownerOf, startedAt, statusOf } from '../../pod.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Cause } from '../context/observation.ts';
-import { isPinned, provenDigest } from './image.ts';
 
 /** How an effect is brought about on one pod, or why it cannot be. */
 export type UpdateMethod =

@@ -1,4 +1,5 @@
 import { shortHash, type Gate } from '@configmapset/api';
+import { sortedEntries } from '../../json.ts';
 import { batchAt } from '../../limits.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Query } from '../context/observation.ts';
@@ -65,5 +66,5 @@ function gatesOf({ stage, batch }: RolloutState, { strategy }: PlanContext): Gat
 
 /** A gate is known by what it is asked and not by its place in the list, which the user may edit at any time. */
 function gateId({ name, url, method, metadata = {} }: Gate): string {
-  return shortHash(JSON.stringify([name, url, method, Object.entries(metadata).sort(([a], [b]) => (a < b ? -1 : 1))]));
+  return shortHash(JSON.stringify([name, url, method, sortedEntries(metadata)]));
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConfigMapSetStatus } from '@configmapset/api';
 import { effectOf, withoutProof } from '../../effect.ts';
+import { withoutUndefined } from '../../json.ts';
 import { hasPartition, lastBatch, openBatch, partitionQuota } from '../../limits.ts';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
 import { runsToCompletion } from '../../pod.ts';
@@ -43,7 +44,7 @@ export function statusOf(
     updateRevision: update.id,
     updateCustomVersion: update.customVersion,
     startRevision: newPodsTakeUpdate(findings, context) ? update.id : current.id,
-    provenEffect: adoption ? undefined : provenEffectOf(context),
+    provenEffect: adoption ? undefined : nextProvenEffect(context),
     currentRevisionUntried: isUntried || undefined,
     baking,
     startupSeconds: medianStartup(managed) ?? set.status?.startupSeconds,
@@ -82,7 +83,7 @@ export function observedSourcesOf(versions: Record<string, string> = {}): Config
 
 /** Without the fields that are undefined, so that it can be compared with what is stored. */
 export function asStored(status: ConfigMapSetStatus): ConfigMapSetStatus {
-  return JSON.parse(JSON.stringify(status)) as ConfigMapSetStatus;
+  return withoutUndefined(status);
 }
 
 /** Whether the change is one that pod writes, the webhook or a waiting pipeline depend on. The rest may be merged. */
@@ -111,7 +112,7 @@ function newPodsTakeUpdate({ rollout }: Findings, { strategy, paused, currentIsL
 }
 
 /** The spec's effect once a pod has taken the current revision with it. Until then, the one that was proven before. */
-function provenEffectOf({ set, current, pods }: PlanContext): ConfigMapSetStatus['provenEffect'] {
+function nextProvenEffect({ set, current, pods }: PlanContext): ConfigMapSetStatus['provenEffect'] {
   const { effectPolicy } = set.spec;
   const specified = effectOf(effectPolicy);
   const before = set.status?.currentRevision === current.id ? set.status.provenEffect : undefined;

@@ -50,7 +50,7 @@ export function summarize(findings: Findings, updated: number, context: PlanCont
       message: `${progress}; ${wait.message}`,
     };
 
-  const summary = withoutWaits(findings, progress, context);
+  const summary = summarizeAtRest(findings, progress, context);
   if (summary.state === 'Reconciling') return summary;
   // While pods are held back, new ones are meant to start on the current revision.
   if (context.currentIsLost && rollout.stage !== 'Complete' && summary.reason !== 'AwaitingPods')
@@ -94,7 +94,7 @@ export function isRollingBack({ pods, rollout }: Findings, context: PlanContext)
   return rollout.successors !== undefined || isReplacing || leaving.some(isOnItsWay);
 }
 
-function withoutWaits({ rollout, pods, groups }: Findings, progress: string, context: PlanContext): SetCondition {
+function summarizeAtRest({ rollout, pods, groups }: Findings, progress: string, context: PlanContext): SetCondition {
   const { update, current, strategy } = context;
   const { stage, batch, canary } = rollout;
   if (

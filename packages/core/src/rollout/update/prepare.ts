@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { shortHash, type Baseline } from '@configmapset/api';
+import { withoutUndefined } from '../../json.ts';
 import { isPreparing, isUnfinished, type PodUpdate, type Step } from '../../managed-pod/record.ts';
 import type { ClassifiedPod } from '../classify/classify.ts';
 import { agentReportOf } from '../classify/update-state.ts';
@@ -39,7 +40,7 @@ export function startPodUpdate(
   const isHeld = pod.target.hold ?? false;
   const waitAt = (step: Step, hold: boolean, wait: Wait): PodAction => {
     const next = atStep(update, step, context);
-    if (hold !== isHeld || !isDeepStrictEqual(JSON.parse(JSON.stringify(next)), pod.update))
+    if (hold !== isHeld || !isDeepStrictEqual(withoutUndefined(next), pod.update))
       return { wait, change: { ...amendRecord(pod, { hold, move: next }), disrupts: update.disrupts && isServing } };
     return { wait, query: hold && pod.ready ? agentReportOf(pod, pod.target, context).query : undefined };
   };

@@ -2,6 +2,7 @@
 import { shortHash } from '@configmapset/api';
 import type { Container } from '@configmapset/kube';
 import { actualEffect } from '@configmapset/protocol';
+import { respell } from '../../image.ts';
 import { appContainerOf } from '../../managed-pod/containers.ts';
 import { effectTypeOf, type ManagedPod } from '../../managed-pod/managed-pod.ts';
 import { isUnfinished, type PodUpdate } from '../../managed-pod/record.ts';
@@ -9,7 +10,6 @@ import { startedAt, statusOf } from '../../pod.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Query } from '../context/observation.ts';
 import { wholeSecond } from '../context/time.ts';
-import { respell } from '../pick/image.ts';
 import { digestOf, methodOf, restartableContainers } from '../pick/method.ts';
 import { amendRecord, type PodAction, type TargetedPod } from './action.ts';
 import { abandonUpdate, confirmTarget, failTarget } from './finish.ts';

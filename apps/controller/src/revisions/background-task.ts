@@ -1,4 +1,4 @@
-import type { Requeue } from './requeue.ts';
+import type { Requeue } from '../requeue.ts';
 
 /** Slow work that a reconcile starts and a later one takes up, so that no worker waits for it. */
 export class BackgroundTask<T> {

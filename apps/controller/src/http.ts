@@ -1,4 +1,4 @@
-import http from 'node:http';
+import http, { type IncomingHttpHeaders } from 'node:http';
 import https from 'node:https';
 
 export interface Call {
@@ -15,6 +15,7 @@ export interface Call {
 
 export interface Reply {
   status: number;
+  headers: IncomingHttpHeaders;
   body: string;
 }
 
@@ -38,12 +39,12 @@ export function call(url: string, options: Call): Promise<Reply> {
     const connecting = connectTimeoutMs === undefined ? undefined : setTimeout(giveUp, connectTimeoutMs);
 
     request.on('error', fail).on('response', (response) => {
-      const status = response.statusCode ?? 0;
+      const head = { status: response.statusCode ?? 0, headers: response.headers };
       response.on('error', fail);
-      if (maxBytes === 0) return finish({ status, body: '' });
+      if (maxBytes === 0) return finish({ ...head, body: '' });
       const chunks: Buffer[] = [];
       let bytes = 0;
-      response.on('end', () => finish({ status, body: Buffer.concat(chunks).toString() }));
+      response.on('end', () => finish({ ...head, body: Buffer.concat(chunks).toString() }));
       response.on('data', (chunk: Buffer) => {
         bytes += chunk.length;
         if (bytes > maxBytes) finish(`the answer is longer than ${maxBytes} bytes`);

@@ -13,13 +13,13 @@ import { keyOf } from '@configmapset/kube';
 import type { Bundle } from '@configmapset/protocol';
 import { fileReader, type ReadContent } from '../content/read.ts';
 import type { LeaderContext } from '../context.ts';
+import { refusalOf } from '../refusal.ts';
+import type { Requeue } from '../requeue.ts';
+import type { RevisionSource, SyncedRevisions } from '../sets/ports.ts';
+import { ContentTracker } from './content-tracker.ts';
+import { hubsOfFiles, type Hubs } from './hubs.ts';
 import { resolvePins } from './pins.ts';
 import { lastUpdateOf, RevisionHistory } from './revision-history.ts';
-import { ContentTracker } from './content-tracker.ts';
-import type { RevisionSource, SyncedRevisions } from './ports.ts';
-import { hubsOfFiles, type Hubs } from './hubs.ts';
-import { refusalOf } from './refusal.ts';
-import type { Requeue } from './requeue.ts';
 
 /** A pod that was admitted with a revision shows in the cache a moment later, so a revision outlasts its last use. */
 const LINGER_MS = 3000;

@@ -1,11 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { parse } from 'yaml';
-import { start } from '../testing/cli.ts';
+import { expect, test } from 'vitest';
+import { directory, offline } from '../testing/cli.ts';
 
-const offline = (commandLine, stdin) => start(commandLine, { stdin }).done;
 const manifest = (spec) => `apiVersion: apps.kruise.io/v1alpha1
 kind: ConfigMapSet
 metadata: {name: web}
@@ -14,14 +9,6 @@ spec:
   containers: [{name: app, mountPath: /etc/app}]
 ${spec}
 `;
-
-function directory(files) {
-  const path = mkdtempSync(join(tmpdir(), 'kubectl-cms-'));
-  onTestFinished(() => rmSync(path, { recursive: true }));
-  mkdirSync(join(path, 'nested'));
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(path, name), content);
-  return path;
-}
 
 test.each([
   [
@@ -78,38 +65,6 @@ test('lint applies a schema to a ConfigMap of the input, and warns of one that i
     code: 2,
     stderr: expect.stringContaining('no ConfigMapSet in'),
   });
-});
-
-test('create prints a manifest that keeps every byte and passes lint', async () => {
-  const path = directory({ 'nginx.conf': ' events {}\r\n\u009b\n\n', flag: 'on', logo: Buffer.from([0xff, 0]) });
-  const { stdout } = await offline(
-    `create web --from-file ${path} --from-file copy=${path}/flag --mount nginx:/etc/nginx --signal nginx:usr1 --post 80/reload -l tier=web --dry-run`,
-  );
-  expect(parse(stdout, { version: '1.1' }).spec).toEqual({
-    selector: { matchLabels: { tier: 'web' } },
-    containers: [{ name: 'nginx', mountPath: '/etc/nginx' }],
-    effectPolicy: {
-      type: 'PostHook',
-      postHook: {
-        httpGet: [{ port: 80, path: '/reload', method: 'POST' }],
-        signal: [{ process: 'nginx', signal: 'SIGUSR1' }],
-      },
-    },
-    data: { 'nginx.conf': ' events {}\r\n\u009b\n\n', flag: 'on', copy: 'on' },
-    binaryData: { logo: '/wA=' },
-  });
-  expect((await offline('lint -f -', stdout)).code).toBe(0);
-});
-
-test.each([
-  ['web', 'there are no files'],
-  ['web --from-file /no/such/file', '/no/such/file does not exist'],
-  ['web --from-literal a=1 --from-literal a=2', 'a is given twice'],
-  ['web --from-literal a=1 --mount /etc', '--mount takes CONTAINER:PATH'],
-  ['web --from-literal a=1 --mount app:etc', 'spec.containers[0].mountPath'],
-  ['Web --from-configmap web', 'metadata.name'],
-])('create %s is refused before it reaches a cluster', async (args, message) => {
-  expect(await offline(`create ${args}`)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
 
 const CLEAN = '1 ConfigMapSet checked: 0 errors, 0 warnings\n';

@@ -4,9 +4,9 @@ import { nextReadAt, NO_CHANGES, recordRead, recordSourceEdit, recordSpecChange 
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { SourceWatch } from '../cluster/source-watch.ts';
 import type { ContentReader, ContentRequest, Reading, SourceVersions } from '../content/reader.ts';
+import type { Requeue } from '../requeue.ts';
 import { BackgroundTask } from './background-task.ts';
 import { SourceComparison } from './source-comparison.ts';
-import type { Requeue } from './requeue.ts';
 
 /** For content whose check ran out of time. */
 const RETRY_MS = 60_000;

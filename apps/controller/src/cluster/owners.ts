@@ -15,6 +15,6 @@ export function workloadResource(owner: Pick<OwnerReference, 'apiVersion' | 'kin
 }
 
 /** Whether this is the very object that `owner` names, and nobody has deleted it. */
-export function stands(workload: Workload | undefined, owner: { uid: string }): workload is Workload {
+export function isLiveOwner(workload: Workload | undefined, owner: { uid: string }): workload is Workload {
   return workload?.metadata.uid === owner.uid && workload.metadata.deletionTimestamp === undefined;
 }

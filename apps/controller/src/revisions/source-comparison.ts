@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ContentReader, ContentRequest, Reading, SourceVersions } from '../content/reader.ts';
+import type { Requeue } from '../requeue.ts';
 import { BackgroundTask } from './background-task.ts';
-import type { Requeue } from './requeue.ts';
 
 /**
  * Finds out whether the sources' data has changed since one read. The cache holds only their resourceVersions, which
