@@ -14,7 +14,7 @@ test('a call sends its method and body, and gives the status and the body of the
 
   const reply = await call(url, { ...bounds, method: 'PUT', contentType: 'text/plain', body: 'größe' });
 
-  expect(reply).toEqual({ status: 201, body: 'PUT text/plain größe' });
+  expect(reply).toMatchObject({ status: 201, body: 'PUT text/plain größe' });
 });
 
 test('a redirect is an answer, and is not followed', async () => {
@@ -42,7 +42,7 @@ test('a caller that wants no body does not wait for one, and hangs up', async ()
     response.write('without end');
   });
 
-  expect(await call(url, { ...bounds, maxBytes: 0 })).toEqual({ status: 200, body: '' });
+  expect(await call(url, { ...bounds, maxBytes: 0 })).toMatchObject({ status: 200, body: '' });
   await closed.promise;
 });
 

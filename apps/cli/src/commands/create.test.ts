@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { directory, offline } from '../testing/cli.ts';
@@ -34,3 +33,31 @@ test.each([
 ])('create %s is refused before it reaches a cluster', async (args, message) => {
   expect(await offline(`create ${args}`)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
+
+test.each([
+  ['--signal nginx', 'SIGHUP', { newWorkers: true }],
+  ['--signal haproxy', 'SIGUSR2', { newWorkers: true, workerSeconds: 3 }],
+  [
+    '--signal prometheus:HUP',
+    'SIGHUP',
+    { httpGet: { port: 9090, path: '/metrics' }, match: expect.any(String), changed: true },
+  ],
+  ['--signal app --verify new-workers', 'SIGHUP', { newWorkers: true }],
+  [
+    '--signal app --verify 81/stats --verify-match loads=\\d+',
+    'SIGHUP',
+    { httpGet: { port: 81, path: '/stats' }, match: 'loads=\\d+', changed: true },
+  ],
+])('create %s proves the reload', async (flags, signal, verify) => {
+  const { stdout, stderr } = await offline(`create web --from-literal a=1 --mount app:/etc/app ${flags} --dry-run`);
+  const { effectPolicy } = parse(stdout).spec;
+  expect([effectPolicy.postHook.signal[0].signal, effectPolicy.verify, stderr]).toEqual([signal, verify, '']);
+});
+
+test.each(['app', 'nginx:USR1'])(
+  'create --signal %s, for which it knows no proof, says how to give one',
+  async (signal) => {
+    const { stdout, stderr } = await offline(`create web --from-literal a=1 --signal ${signal} --dry-run`);
+    expect([parse(stdout).spec.effectPolicy.verify, stderr]).toEqual([undefined, expect.stringContaining('--verify')]);
+  },
+);

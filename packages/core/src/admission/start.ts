@@ -86,5 +86,7 @@ export function setGates(pod: PodSpec, set: string, gates: Start['gates'] = []):
 
 export function customVersionOf({ status = {} }: ConfigMapSet, revision: string): string | undefined {
   if (revision === status.updateRevision) return status.updateCustomVersion;
-  return revision === status.currentRevision ? status.currentCustomVersion : undefined;
+  return revision === status.currentRevision || revision === status.startRevision
+    ? status.currentCustomVersion
+    : undefined;
 }
