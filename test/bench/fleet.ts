@@ -1,5 +1,5 @@
 import { AUTO_ANNOTATION, STRATEGY_DEFAULTS } from '@configmapset/api';
-import { resources, type KubeClient } from '@configmapset/kube';
+import { resources, type KubeClient, type Pod } from '@configmapset/kube';
 import { configMap, nginxConfig, service } from '../support/manifests.ts';
 import type { TestNamespace } from '../support/namespace.ts';
 import { configMapSets } from '../support/sets.ts';
@@ -19,14 +19,23 @@ export async function fleet(ns: TestNamespace, client: KubeClient): Promise<Resu
   const front = await ns.apply(service('web'));
   let restart: Run;
   let floors: Run[];
+  let confirmedFloors: Run[];
   {
     await using plain = await PlainFleet.start(ns, client, 'Deployment', NO_SURGE);
     const pods = await ns.pods();
-    floors = await repeat(FEW_RUNS, () =>
-      measureRun(ns, front, async () => {
-        for (const pod of pods) await projectAnnotation(client, pod);
-      }),
-    );
+    const inARow = (write: (pod: Pod) => Promise<unknown>): Promise<Run[]> =>
+      repeat(FEW_RUNS, () =>
+        measureRun(ns, front, async () => {
+          for (const pod of pods) await write(pod);
+        }),
+      );
+    floors = await inARow((pod) => projectAnnotation(client, pod));
+    confirmedFloors = await inARow(async (pod) => {
+      await projectAnnotation(client, pod);
+      await client.patch(resources.pods, pod.metadata, {
+        metadata: { annotations: { confirmed: String(Date.now()) } },
+      });
+    });
     restart = await plain.restart(front);
   }
   const ours = new InjectedFleet(ns, client);
@@ -48,7 +57,7 @@ export async function fleet(ns: TestNamespace, client: KubeClient): Promise<Resu
       {
         what: 'the same',
         ours: `the worst: ${duration(Math.max(...runs.map(({ ms }) => ms)))}`,
-        beside: `${PODS} bare patches in a row: ${duration(floor)}`,
+        beside: `${PODS} bare patches in a row: ${duration(floor)}; each with a write that confirms it: ${duration(medianMs(confirmedFloors))}`,
         target: atMost(typical / floor, 1.15, '×'),
       },
       {

@@ -15,6 +15,8 @@ import { observeSets, rolledOut } from './until.ts';
 
 const SAMPLES = 60;
 const STOCK_PODS = 20;
+/** The edit, the ControllerRevision, the hub and the status. */
+const WRITES_BEFORE_POD = 4;
 /** kubelet syncs a pod every 60 to 90 s, so a moment in this span is a random one of its cycle. */
 const STOCK_CYCLE_MS = 90_000;
 
@@ -34,8 +36,9 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
     });
   await ns.applyAll(set(0), busyboxPod('ours'));
   const downward = { path: 'value', fieldRef: { fieldPath: "metadata.annotations['value']" } };
-  await ns.apply(mounting('floor', { projected: { sources: [{ downwardAPI: { items: [downward] } }] } }));
-  const [pod, bare] = await Promise.all([ns.readyPod('ours'), ns.readyPod('floor')]);
+  const annotated = { projected: { sources: [{ downwardAPI: { items: [downward] } }] } };
+  await ns.applyAll(mounting('floor', annotated), mounting('stored', annotated), configMap('store', {}));
+  const [pod, bare, stored] = await Promise.all([ns.readyPod('ours'), ns.readyPod('floor'), ns.readyPod('stored')]);
 
   const stockPods = await Promise.all(Array.from({ length: STOCK_PODS }, (_, index) => stockPod(ns, `stock-${index}`)));
   await sleep(5000);
@@ -43,21 +46,19 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
   const stockEdits = Promise.all(stockPods.map((each) => stockEdit(ns, each)));
   const ours: number[] = [];
   const floor: number[] = [];
+  const storedFloor: number[] = [];
   const agent: number[] = [];
   for (let value = 1; value <= SAMPLES; value++) {
     await rest();
     const swapped = nextSwap(pod, volumeNames('ours').revisions);
     const called = once(app, 'request').then(() => performance.now());
-    let startedAt = performance.now();
+    const startedAt = performance.now();
     await rolledOut(sets, await ns.apply(set(value)), 1);
     ours.push((await called) - startedAt);
     agent.push((await called) - (await swapped));
 
-    await rest();
-    const projected = nextSwap(bare, 'conf');
-    startedAt = performance.now();
-    await ns.patch(resources.pods, 'floor', { metadata: { annotations: { value: String(value) } } });
-    floor.push((await projected) - startedAt);
+    floor.push(await bareChange(ns, bare, value, 0));
+    storedFloor.push(await bareChange(ns, stored, value, WRITES_BEFORE_POD));
   }
   const stock = await stockEdits;
 
@@ -79,7 +80,7 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
       {
         what: 'the same',
         ours: `p50 ${duration(median(ours))}`,
-        beside: `the floor, annotation to file: ${spread(floor)}`,
+        beside: `the floor, annotation to file: ${spread(floor)}; after ${WRITES_BEFORE_POD} other writes: p50 ${duration(median(storedFloor))}`,
         target: atMost(median(ours) / median(floor), 1.25, '×'),
       },
       { what: "the agent's share: swap to hook", ours: spread(agent) },
@@ -88,11 +89,22 @@ export async function latency(ns: TestNamespace, client: KubeClient): Promise<Re
 }
 
 /**
- * kubelet takes up to a second over each write to a pod, and an update is two. Two rests lie between a pod's samples.
+ * kubelet takes up to a second over each write to a pod, and an update is two. At least two rests lie between a pod's samples.
  * The jitter keeps them out of step with kubelet's ticks of 100 ms.
  */
 export function rest(): Promise<void> {
   return sleep(1100 + Math.random() * 200);
+}
+
+/** Until kubelet has projected an annotation, which follows that many writes of a ConfigMap. */
+async function bareChange(ns: TestNamespace, pod: Pod, value: number, writes: number): Promise<number> {
+  await rest();
+  const projected = nextSwap(pod, 'conf');
+  const startedAt = performance.now();
+  for (let write = 0; write < writes; write++)
+    await ns.patch(resources.configMaps, 'store', { data: { value: `${value}/${write}` } });
+  await ns.patch(resources.pods, pod.metadata.name, { metadata: { annotations: { value: String(value) } } });
+  return (await projected) - startedAt;
 }
 
 async function stockPod(ns: TestNamespace, name: string): Promise<Pod> {

@@ -19,10 +19,18 @@ export async function podStart(ns: TestNamespace, client: KubeClient): Promise<R
     spec: { volumes },
   };
   const idle = podTemplate('idle').spec?.containers.map((each) => ({ ...each, name: 'idle', restartPolicy: 'Always' }));
+  // What kubelet does for our agent, with a program that takes no time to start.
+  const likeOurs = idle?.map((each) => ({
+    ...each,
+    command: ['httpd', '-f', '-p', '8081'],
+    readinessProbe: { tcpSocket: { port: 8081 }, periodSeconds: 1 },
+    lifecycle: { postStart: { exec: { command: ['true'] } } },
+  }));
   const kinds: Record<string, PodOptions> = {
     plain,
     adopted: { ...plain, annotations: { [AUTO_ANNOTATION]: 'rollout' } },
     sidecar: { ...plain, spec: { volumes, initContainers: idle } },
+    hooked: { ...plain, spec: { volumes, initContainers: likeOurs } },
     injected: {},
   };
   await ns.applyAll(
@@ -52,7 +60,7 @@ export async function podStart(ns: TestNamespace, client: KubeClient): Promise<R
       {
         what: `pod start with an agent: median of ${SAMPLES}`,
         ours: duration(ms('injected')),
-        beside: `with an idle native sidecar: ${duration(ms('sidecar'))}`,
+        beside: `with an idle native sidecar: ${duration(ms('sidecar'))}; with a probe and an empty postStart hook too: ${duration(ms('hooked'))}`,
         target: atMost((ms('injected') - ms('sidecar')) / 1000, 0.4, ' s more'),
       },
       {

@@ -184,6 +184,11 @@ test('a pause keeps a Rollout from beginning, and an abort takes one back', () =
   expect(world.fewestReady).toBe(1);
 });
 
+test('the window of 5 s counts from the edit, which is planned on a second later', () => {
+  const world = settled(shape).upgrade({ conf: 'f2' });
+  expect([world.run(4).workload.templates.size, world.run(1).workload.templates.size]).toEqual([1, 2]);
+});
+
 test('releaseWindowSeconds: 0 keeps a template and a revision apart', () => {
   const world = settled(shape, { releaseWindowSeconds: 0 }).upgrade({ conf: 'f2', checksum: true }).run(100);
   expect([world.serving, world.workload.templates.size]).toEqual([['i1 f2 s1'], 3]);

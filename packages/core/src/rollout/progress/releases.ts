@@ -1,6 +1,7 @@
 // What the state of the rollout means for each workload: whether a release begins or is taken back, and what
 // admission gives its new pods.
 import type { ConfigMapSetStatus, ReleaseStatus, TemplateStatus, WorkloadStatus } from '@configmapset/api';
+import { QUIET_MS } from '../../content/read-schedule.ts';
 import { hasPartition, lastBatch, openBatch } from '../../limits.ts';
 import type { ClassifiedPod } from '../classify/classify.ts';
 import { bestHealthBefore } from '../classify/workloads.ts';
@@ -40,9 +41,12 @@ export function advanceReleases(
   return new Map(context.tracked.entries().map(([key, tracked]) => [key, advance(tracked)]));
 }
 
-/** From when the controller may begin a `Rollout`. Until then a template may yet come that the revision belongs to. */
+/**
+ * From when the controller may begin a `Rollout`. Until then a template may yet come that the revision belongs to. The
+ * window opens with the edit, which was left to settle before the attempt began.
+ */
 export function windowEndOf({ status }: TrackedWorkload, { strategy }: PlanContext): number {
-  return Date.parse(status.attemptAt) + strategy.releaseWindowSeconds * 1000;
+  return Date.parse(status.attemptAt) - QUIET_MS + strategy.releaseWindowSeconds * 1000;
 }
 
 /** A new value for the template's annotation. With a time in it, content that returns makes a new template too. */
