@@ -123,6 +123,12 @@ const breaches = {
     wait(16);
     for (const what of ['start', 'reload', 'reload']) load('b', v1, what);
   },
+  'no collateral: c loaded good-1/ again, with no cause'({ update, target, load, wait }) {
+    update('c', bad);
+    target('c', v1);
+    wait(16);
+    for (const what of ['start', 'start']) load('c', v1, what);
+  },
   'no collateral: a request to recreated failed at a: refused'({ takeOut, load, failRequest }) {
     takeOut('a');
     load('a', '-', 'stop');

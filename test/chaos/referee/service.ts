@@ -47,15 +47,18 @@ export function* noCollateral(history: History): Generator<Breach> {
 
 /**
  * A pod that has been given another revision in between may be restarted on its way back. And kubelet may start an app
- * that has crashed on the new files, just before the update's own hook or restart reaches it.
+ * that has crashed on the new files, just before the update's own hook or restart reaches it. That is no harm in a
+ * reload, nor in a restart while the pod is still out of service.
  */
 function* needlessLoads(pod: PodHistory): Generator<Breach> {
   const loads = pod.journal.filter(({ what }) => what !== 'stop');
-  for (const [index, { at, content }] of loads.entries()) {
+  for (const [index, { at, content, what }] of loads.entries()) {
     const before = loads[index - 1];
     if (before?.content !== content || pod.badSpans().some((span) => covers(span, at))) continue;
-    const wasRevived = before.what === 'start' && pod.badSpans().some(({ to }) => to === before.at);
-    if (wasRevived && !pod.stateAt(before.at)?.confirmed && at < before.at + LAG_MS) continue;
+    const revivedAt = pod.badSpans().findLast(({ to }) => to <= before.at)?.to ?? -Infinity;
+    const hasServed = pod.spansWhere(({ ready }) => ready).some(({ from, to }) => from < at && to > revivedAt);
+    const isFirstHook = what === 'reload' && before.what === 'start' && before.at === revivedAt;
+    if (at < revivedAt + LAG_MS && (isFirstHook || !hasServed)) continue;
     const since = pod.states.filter((state) => state.at > before.at - LAG_MS && state.at <= at + LAG_MS);
     const revisions = new Set([pod.stateAt(before.at), ...since].map((state) => state?.target?.revision));
     if (revisions.size === 1 && !pod.isFaulted({ from: before.at, to: at }, /^(agent|node)/))

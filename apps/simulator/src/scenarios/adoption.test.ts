@@ -135,6 +135,21 @@ test('a pod that has bypassed admission stays until the webhook answers, and is 
   expect(world.run(60).verdict).toMatch(/^Complete/);
 });
 
+test('a pod that has bypassed admission in a release gets no second canary beside the first', () => {
+  const world = settled(
+    { kind: 'Deployment', replicas: 2, rolling: { maxSurge: 2, maxUnavailable: 0 } },
+    { canarySoakSeconds: 60 },
+  );
+  world.upgrade({ conf: 'f2' }).run(15).outage = 'NoWebhook';
+  world.workload.remove(world.workload.pods.find(({ runs }) => !runs));
+  world.run(10).outage = undefined;
+  world.run(30);
+  // The canary, and the pod on the originals.
+  expect(startedOn(world, 'f2')).toHaveLength(2);
+  expect(world.run(300).set.status.conditions).toContainEqual(expect.objectContaining({ reason: 'AllAdopted' }));
+  expect(world.verdict).toMatch(/^Complete/);
+});
+
 describe('a pod whose replacement bypasses admission too', () => {
   function bypass(world, times) {
     world.bypasses = times;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { configOf, INVALID, moved, RECREATE, RESTART, Scenario, V1, V2, V3 } from './scenario.ts';
+import { configOf, CRASHING, INVALID, moved, RECREATE, RESTART, Scenario, V1, V2, V3 } from './scenario.ts';
 
 const AT_ONCE = { canarySoakSeconds: 0, maxUnavailable: 4 };
 const restarts = (scenario) => scenario.pods.map(({ object }) => object.status.containerStatuses[0].restartCount);
@@ -22,6 +22,28 @@ describe('ReStart', () => {
 
     expect([uids(scenario), restarts(scenario), scenario.on(V3).length]).toEqual([before, [2, 2, 2, 2], 4]);
     expect(scenario.pods[0].object.spec.containers[0].image).toMatch(image);
+  });
+
+  test.each([
+    ['served', V2, [1, 1]],
+    ['was crashing, so that kubelet may yet stop it again', CRASHING, [0, 1]],
+  ])('takes the first new container of a pod that %s', async (_, revision, confirmations) => {
+    const scenario = await Scenario.start({ replicas: { a: 1 }, effectPolicy: RESTART });
+    const [pod] = scenario.pods;
+    const image = () => pod.object.spec.containers[0].image;
+    scenario.set.apply({ revision });
+    if (revision === CRASHING) await scenario.until(() => scenario.status.rollout?.failure);
+    const before = image();
+    await scenario.until(() => image() !== before);
+
+    const object = structuredClone(pod.object);
+    const state = { running: { startedAt: new Date(scenario.now).toISOString() } };
+    Object.assign(object.status.containerStatuses[0], { containerID: 'new', state });
+    const confirmedAfter = (ms) =>
+      scenario
+        .plan({ objects: [object], now: scenario.now + ms })
+        .writes.filter(({ change }) => change?.record.confirmed).length;
+    expect([confirmedAfter(500), confirmedAfter(3000)]).toEqual(confirmations);
   });
 
   test('changes the files only after the pod has been unready for the grace period', async () => {

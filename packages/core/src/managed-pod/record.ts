@@ -51,6 +51,8 @@ export interface PodUpdate {
     method?: RestartMethod;
     /** The containers that have been asked to restart, with the ID that each had then. */
     requested: Record<string, string>;
+    /** Until then a new container may be one that kubelet started before it saw the request, and is about to stop. */
+    doubtfulUntil?: number;
   };
   /** Until the target is written: the finished update that comes back if this one is withdrawn. */
   previous?: PodUpdate;

@@ -12,6 +12,7 @@ import { nextOf } from './context/time.ts';
 import { openGates, type GateOpening } from './pick/open-gates.ts';
 import { pickPods, redirect } from './pick/pick-pods.ts';
 import { isInService, replaceStrays } from './pick/strays.ts';
+import { findVacancies } from './pick/vacancies.ts';
 import { bakeFailure, bakingOf, startBaking, undoBakedRevision } from './progress/bake.ts';
 import { advanceRollout } from './progress/progress.ts';
 import { advanceReleases } from './progress/releases.ts';
@@ -105,7 +106,8 @@ function planFor(pods: Pods, before: PlanContext, stored: ConfigMapSetStatus | u
   const strays = replaceStrays(pods, progress.rollout, released);
   const context = { ...released, tracked: strays.tracked };
 
-  const picks = pickPods(groups, progress.rollout, replacements, context);
+  const vacancies = findVacancies(strays.evict, replacements.pending, context);
+  const picks = pickPods(groups, progress.rollout, replacements, vacancies, context);
   const canary = progress.rollout.failure ? undefined : canaryUID(picks.canary);
   const work = updatePods(pods.managed, picks.assignments, canary, pods.workloadOf, context);
   const orphanWork = updatePods([...pods.orphans, ...pods.pinned], picks.assignments, canary, pods.workloadOf, context);

@@ -23,6 +23,8 @@ export interface OptedInWorkload extends KubeObject, Behaviour {
 /** How a workload replaces its pods. */
 interface Behaviour {
   replicas: number;
+  /** How many of them exist or have until just now. Absent for a Deployment, which replaces a pod as soon as it is deleted. */
+  createdReplicas?: number;
   /** As a count of at least 1. */
   maxUnavailable: number;
   /** For a Deployment that rolls: how many pods it keeps available. */
@@ -114,6 +116,7 @@ function statefulSetBehaviour({ spec, status }: StatefulSet): Behaviour {
   const partitioned = partition > 0 ? `has a partition of ${partition}` : undefined;
   return {
     replicas,
+    createdReplicas: Math.min(replicas, status?.replicas ?? 0),
     maxUnavailable: Math.max(1, scaled(maxUnavailable, replicas, Math.floor)),
     surges: false,
     obstacle: updateStrategy?.type === 'OnDelete' ? ON_DELETE : partitioned,
@@ -126,6 +129,7 @@ function daemonSetBehaviour({ spec, status }: DaemonSet): Behaviour {
   const replicas = status?.desiredNumberScheduled ?? 0;
   return {
     replicas,
+    createdReplicas: Math.min(replicas, status?.currentNumberScheduled ?? 0),
     // Unlike the other kinds, a DaemonSet rounds this percentage up.
     maxUnavailable: Math.max(1, scaled(rollingUpdate?.maxUnavailable ?? 1, replicas)),
     surges: scaled(rollingUpdate?.maxSurge ?? 0, replicas) > 0,

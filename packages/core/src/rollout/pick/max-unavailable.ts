@@ -20,13 +20,20 @@ export interface UnavailableBudget {
  * - 4 flapping, as when kubelet restarts: one may go, and counts as down from then on.
  * - 3 warming and 1 proving: none may go until that one has served the update for `minReadySeconds`.
  *
+ * @param vacancies count as pods that are down, where an update takes another out of service
  * @param goal the revision that the pods are meant to end on
  */
-export function unavailableBudget(group: Group, goal: string, context: PlanContext): UnavailableBudget {
+export function unavailableBudget(
+  group: Group,
+  vacancies: number,
+  goal: string,
+  context: PlanContext,
+): UnavailableBudget {
   const limit = maxUnavailableOf(context.strategy, group.size);
   const tallyOf = (disrupts: boolean): { counted: Set<ClassifiedPod>; perLevel: number[] } => {
-    const counted = countedPods(group, goal, disrupts, context);
-    const perLevel = AVAILABILITY.map((_, level) => (level === 0 ? group.pendingReplacements.length : 0));
+    const { counted, allowance } = countedPods(group, goal, disrupts, context);
+    const absent = group.pendingReplacements.length + (disrupts ? Math.max(0, vacancies - allowance) : 0);
+    const perLevel = AVAILABILITY.map((_, level) => (level === 0 ? absent : 0));
     for (const pod of counted) add(perLevel, pod.availability, 1);
     return { counted, perLevel };
   };
@@ -61,8 +68,13 @@ function afterUpdate(availability: Availability, disrupts: boolean): Availabilit
   return disrupts || levelOf(availability) < levelOf('updating') ? 'down' : 'updating';
 }
 
-/** The pods that are not available and count against the limit. */
-function countedPods(group: Group, goal: string, disrupts: boolean, context: PlanContext): Set<ClassifiedPod> {
+/** The pods that are not available and count against the limit, and how many more may be down by chance. */
+function countedPods(
+  group: Group,
+  goal: string,
+  disrupts: boolean,
+  context: PlanContext,
+): { counted: Set<ClassifiedPod>; allowance: number } {
   const counted = new Set<ClassifiedPod>();
   // In a large group a few pods are always unwell, and the rollout could never go on if they all counted.
   let allowance = noiseAllowance(group.size);
@@ -73,7 +85,7 @@ function countedPods(group: Group, goal: string, disrupts: boolean, context: Pla
     if (isDownOnItsOwn && (isExempt(pod, goal, disrupts, context) || allowance-- > 0)) continue;
     counted.add(pod);
   }
-  return counted;
+  return { counted, allowance: Math.max(0, allowance) };
 }
 
 /** That includes a replacement pod that finds no node: we would otherwise go on to evict every pod. */

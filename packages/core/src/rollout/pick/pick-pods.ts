@@ -21,6 +21,7 @@ import { unavailableBudget, type UnavailableBudget } from './max-unavailable.ts'
 import { inCanaryOrder, inUpdateOrder } from './order.ts';
 import { waitForOtherSets } from './other-sets.ts';
 import { priorityBarrier } from './priority.ts';
+import { vacanciesIn, vacancyWaits, type Vacancies } from './vacancies.ts';
 
 export interface Picks {
   /** By UID. A pod that is being prepared and is not picked again is put back into service. */
@@ -53,6 +54,7 @@ export function pickPods(
   groups: readonly Group[],
   rollout: RolloutState,
   { replaced }: Replacements,
+  vacancies: Vacancies,
   context: PlanContext,
 ): Picks {
   const { strategy, update, current } = context;
@@ -177,7 +179,7 @@ export function pickPods(
       );
     return {
       pods: inUpdateOrder(pods, replaced, context),
-      budget: unavailableBudget(group, goal, context),
+      budget: unavailableBudget(group, vacanciesIn(group, vacancies, context), goal, context),
       places: quotaOf(strategy, openBatch(strategy, rollout), group.size) - group.onUpdate,
       finalPlaces: quotaOf(strategy, lastAllowedBatch(strategy), group.size) - group.onUpdate,
       isOutranked: priorityBarrier(group, isCanaryDone(picks.canary), context),
@@ -208,6 +210,7 @@ export function pickPods(
       if (to && !isAssigned) tryAssign(pod, to, queue);
     }
   }
+  if (picks.isAtMaxUnavailable) picks.waits.push(...vacancyWaits(vacancies));
   return picks;
 }
 

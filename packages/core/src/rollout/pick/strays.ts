@@ -19,7 +19,7 @@ import {
 } from '../context/releases.ts';
 import { iso } from '../context/time.ts';
 import { mayFollowCanary, newStamp, staysOnFailure } from '../progress/releases.ts';
-import { isCanaryDone, type RolloutState } from '../progress/state.ts';
+import { canaryUID, isCanaryDone, type RolloutState } from '../progress/state.ts';
 import { hasComeBack, hasReplacement, lacksCopy, mayComeBack, withoutRepeats } from './stray-back-off.ts';
 
 export interface StrayPlan {
@@ -191,10 +191,14 @@ function chooseMeans(
   const awaitsCanary = activeRelease(tracked, context) !== undefined && !mayFollowCanary(rollout, context);
   // A Deployment starts the new pod first, which an eviction cannot.
   const isGentler = workload.surges && (workload.replicas === 1 || serving.some(({ target }) => target));
-  if (serving.length > 0 && !workload.obstacle && (awaitsCanary || isGentler))
+  // A new template would bring a second canary, so the trial that is under way ends first.
+  const canary = canaryUID(rollout.canary);
+  const isOnTrial = awaitsCanary && canary !== undefined && !strays.some(({ uid }) => uid === canary);
+  if (serving.length > 0 && !workload.obstacle && !isOnTrial && (awaitsCanary || isGentler))
     return { evict: [], pendingStamp: newStamp(status.templates[0]?.revision ?? '', context) };
 
-  const unavailable = workload.replicas - countOf([...managed, ...uninjected], isInService);
+  const unavailable =
+    workload.replicas - countOf([...managed, ...uninjected], (pod) => isInService(pod) && !pod.target?.hold);
   const room =
     awaitsCanary || workload.obstacle
       ? 0

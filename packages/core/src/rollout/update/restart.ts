@@ -15,8 +15,8 @@ import { amendRecord, type PodAction, type TargetedPod } from './action.ts';
 import { abandonUpdate, confirmTarget, failTarget } from './finish.ts';
 
 /**
- * A container that the pod's status shows as never started may have started this long ago, on the old files. No
- * evidence can replace the wait, since kubelet writes nothing to say that a container has still not started.
+ * A container may have started this long before the pod's status shows it. No evidence can replace the wait, since
+ * kubelet writes nothing to say that a container has still not started, nor which spec it started one from.
  */
 const STATUS_LAG_MS = 3000;
 
@@ -30,7 +30,7 @@ export function hasStartedSince(pod: ManagedPod, publishedAt: number): boolean {
  * are one write, so whichever replica goes on from here restarts nothing twice.
  */
 export function restartContainers(pod: TargetedPod, update: PodUpdate, context: PlanContext): PodAction {
-  const { publishedAt = context.now, requested = {}, method } = update.restart ?? {};
+  const { publishedAt = context.now, requested = {}, method, doubtfulUntil = 0 } = update.restart ?? {};
   const stale: Container[] = [];
   const awaited: string[] = [];
   let unstarted = false;
@@ -60,9 +60,8 @@ export function restartContainers(pod: TargetedPod, update: PodUpdate, context: 
     return { wait: { reason: 'Restarting', message: `pod ${pod.name} is restarting for another ConfigMapSet` } };
   if (stale.length > 0) return requestRestart(pod, update, stale, context);
 
-  const until = update.stepAt + STATUS_LAG_MS;
-  if (unstarted && context.now < until)
-    return { wait: { reason: 'Restarting', message: `pod ${pod.name} is starting`, until } };
+  const until = Math.max(unstarted ? update.stepAt + STATUS_LAG_MS : 0, doubtfulUntil);
+  if (context.now < until) return { wait: { reason: 'Restarting', message: `pod ${pod.name} is starting`, until } };
   return confirmTarget(pod, update, { verified: false, publishedAt }, context);
 }
 
@@ -91,6 +90,12 @@ function requestRestart(pod: TargetedPod, update: PodUpdate, containers: Contain
     const digest = method.by === 'Image' && digestOf(pod, container);
     if (digest) images[container.name] = respell(container.image ?? '', digest, nonceOf(pod, requested));
   }
+  // kubelet may be starting a container already: one that is down, or one for an update that was overtaken. It syncs a
+  // pod step by step, so if the hold ends only after it has seen this request, the pod stays out until the last start.
+  const mayBeStarting = containers.some(({ name }) => {
+    const { ready, restartCount = 0 } = statusOf(pod.object, name) ?? {};
+    return !update.wasHealthy || !ready || (restartCounts[name] ?? 0) > restartCount + 1;
+  });
   const restarting: PodUpdate = {
     ...update,
     restartCounts,
@@ -98,6 +103,7 @@ function requestRestart(pod: TargetedPod, update: PodUpdate, containers: Contain
       publishedAt: update.restart?.publishedAt ?? context.now,
       method: method.by,
       requested: { ...update.restart?.requested, ...requested },
+      doubtfulUntil: mayBeStarting ? context.now + STATUS_LAG_MS : undefined,
     },
   };
   const message = `Restarting ${Object.keys(requested).join(' and ')} for revision ${update.to} (method ${method.by})`;
