@@ -5,15 +5,15 @@ import { HOOK, moved, RESTART, Scenario, V2, V3 } from './scenario.ts';
 
 const owner = { apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'web', uid: 'web', controller: true };
 
-function statefulSet(image, { replicas = 4, created = 4 } = {}) {
+function statefulSet(image, { replicas = 4, created = 4, updated = 0, updateStrategy } = {}) {
   const template = {
     metadata: { annotations: { [ENABLED_ANNOTATION]: 'true' } },
     spec: { containers: [{ name: 'main', image }] },
   };
   return optedInWorkloadOf('StatefulSet', {
     metadata: { name: 'web', uid: 'web' },
-    spec: { replicas, selector: {}, template },
-    status: { replicas: created, updatedReplicas: 0 },
+    spec: { replicas, updateStrategy, selector: {}, template },
+    status: { replicas: created, updatedReplicas: updated },
   });
 }
 
@@ -59,39 +59,72 @@ describe('an old pod that a release finds on an abandoned revision', () => {
 });
 
 describe('while one of four pods is being replaced', () => {
-  const terminating = ([first, ...rest]) => [
-    { ...first, metadata: { ...first.metadata, deletionTimestamp: '2030-01-01T00:00:00Z' } },
-    ...rest,
-  ];
-  const gone = (pods) => pods.slice(1);
-  const onLostNode = (pods) =>
-    terminating(pods).map((pod, index) => (index === 0 ? { ...pod, spec: { ...pod.spec, nodeName: 'lost' } } : pod));
+  const iso = (time) => new Date(time).toISOString();
+  /** Each changes the first pod. */
+  const terminating = ({ metadata }, now) => void (metadata.deletionTimestamp = iso(now + 30_000));
+  const stuck = ({ metadata }, now) => void (metadata.deletionTimestamp = iso(now - 60_000));
+  const gone = () => 'gone';
+  const lost = (pod, now) => {
+    terminating(pod, now);
+    pod.spec.nodeName = 'lost';
+  };
+  const unscheduledFor = (ms) => (pod, now) => {
+    Object.assign(pod, { status: { phase: 'Pending' } }).metadata.creationTimestamp = iso(now - ms);
+    delete pod.spec.nodeName;
+  };
+  const readyFor =
+    (ms) =>
+    ({ status }, now) =>
+      void (status.conditions.find(({ type }) => type === 'Ready').lastTransitionTime = iso(now - ms));
   const node = (name) => ({
     status: { conditions: [{ type: 'Ready', status: name === 'lost' ? 'Unknown' : 'True' }] },
   });
 
-  async function planWith(effectPolicy, change, counts) {
+  async function planWith(change, { effectPolicy = RESTART, matchExpressions, ...workload } = {}) {
     const scenario = await Scenario.start({ effectPolicy });
-    const objects = change(ownedPods(scenario));
-    return scenario.plan({ objects, node, update: { id: V2 }, workloads: [statefulSet('app:1', counts)] });
+    const all = ownedPods(scenario);
+    const objects = change(all[0], scenario.now) === 'gone' ? all.slice(1) : all;
+    const set = structuredClone(scenario.set.object);
+    set.spec.selector.matchExpressions = matchExpressions;
+    const workloads = [statefulSet('app:1', { updated: 4, ...workload })];
+    const plan = scenario.plan({ set, objects, node, update: { id: V2 }, workloads });
+    return { plan, taken: plan.writes.filter(({ change: each }) => each?.disrupts), now: scenario.now };
   }
 
   test.each([
-    ['is terminating', terminating],
-    ['has just gone', gone],
-  ])('no other is taken out of service if it %s', async (_, change) => {
-    const plan = await planWith(RESTART, change);
+    ['it is terminating', terminating],
+    ['it is terminating under OnDelete', terminating, { updateStrategy: { type: 'OnDelete' } }],
+    ['it has just gone', gone],
+    ['its replacement has yet to meet the scheduler', unscheduledFor(1000)],
+    ['its replacement has just turned Ready, and the StatefulSet rolls on', readyFor(0), { updated: 1 }],
+  ])('no other is taken out of service if %s', async (_, change, setup) => {
+    expect((await planWith(change, setup)).taken).toEqual([]);
+  });
 
-    expect(moved(plan)).toEqual([]);
+  test('the set says what it waits for, and looks again in time', async () => {
+    const { plan, now } = await planWith(terminating);
+
     expect(plan.status.conditions[0].message).toContain('StatefulSet web has yet to replace a pod');
+    expect(plan.requeueAt - now).toBeLessThanOrEqual(60_000);
+  });
+
+  test('another moves if the update leaves it in service', async () => {
+    expect(moved((await planWith(terminating, { effectPolicy: HOOK })).plan)).toHaveLength(1);
   });
 
   test.each([
-    ['the update leaves it in service', HOOK, terminating],
-    ['the pod is scaled away', RESTART, terminating, { replicas: 3 }],
-    ['the StatefulSet cannot create the pod', RESTART, gone, { created: 3 }],
-    ["the pod's node is lost", RESTART, onLostNode],
-  ])('another moves if %s', async (_, effectPolicy, change, counts) => {
-    expect(moved(await planWith(effectPolicy, change, counts))).toHaveLength(1);
+    ['it is scaled away', terminating, { replicas: 3 }],
+    ['it is stuck terminating', stuck],
+    ['its node is lost', lost],
+    ['the StatefulSet cannot create it', gone, { created: 3 }],
+    ['its replacement finds no node', unscheduledFor(10_000)],
+    ['the StatefulSet does not roll on', readyFor(10_000), { updated: 1 }],
+    [
+      'the set may just not select it',
+      gone,
+      { matchExpressions: [{ key: 'index', operator: 'NotIn', values: ['0'] }] },
+    ],
+  ])('another is taken out of service if %s', async (_, change, setup) => {
+    expect((await planWith(change, setup)).taken).toHaveLength(1);
   });
 });

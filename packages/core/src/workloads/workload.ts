@@ -18,6 +18,7 @@ export interface OptedInWorkload extends KubeObject, Behaviour {
   keptTemplates: number;
   /** Kubernetes' own controller has acted on this spec. */
   isObserved: boolean;
+  minReadySeconds: number;
 }
 
 /** How a workload replaces its pods. */
@@ -63,6 +64,7 @@ export function optedInWorkloadOf(kind: WorkloadRef['kind'], object: WorkloadObj
     isMarked: ADOPTED_ANNOTATION in annotations,
     keptTemplates: Math.min(MAX_KEPT_TEMPLATES, Math.max(1, spec.revisionHistoryLimit ?? 10) + 1),
     isObserved,
+    minReadySeconds: spec.minReadySeconds ?? 0,
     ...behaviour,
     isRolledOut: isObserved && behaviour.isRolledOut,
   };

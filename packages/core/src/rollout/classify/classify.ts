@@ -5,7 +5,7 @@ import { isLive, runsToCompletion } from '../../pod.ts';
 import { selectsPod } from '../../workloads/pod-owner.ts';
 import type { PlanContext } from '../context/context.ts';
 import { sideOf } from '../context/releases.ts';
-import { EVIDENCE_MS, MIN_READY_TIMEOUT_MS, ROUNDING_MS } from '../context/time.ts';
+import { EVIDENCE_MS, KUBERNETES_LAG_MS, MIN_READY_TIMEOUT_MS, ROUNDING_MS } from '../context/time.ts';
 import { availabilityOf, type Availability } from './availability.ts';
 import { baselineOf, wasUp, type FullBaseline } from './baseline.ts';
 import {
@@ -98,6 +98,11 @@ export function followsDownCanaryAt(pod: ClassifiedPod): number {
   return downAt(pod, Math.max(pod.failureWindowMs, MIN_READY_TIMEOUT_MS));
 }
 
+/** From when a pod that has no node is taken to find none. Until then it is about to start. */
+export function unschedulableAt({ createdAt }: ClassifiedPod): number {
+  return createdAt + KUBERNETES_LAG_MS;
+}
+
 /** What ails the pod, or may yet, can be the doing of a revision that was never proven. */
 export function isAffectedByUnprovenRevision(pod: ClassifiedPod, { current, now }: PlanContext): boolean {
   const { target, update, confirmed, outcome, createdAt } = pod;
@@ -165,5 +170,6 @@ export function reclassifyTimes(pod: ClassifiedPod): (number | undefined)[] {
     outcome.kind === 'Undecided' ? outcome.until : undefined,
     downAt(pod, pod.failureWindowMs),
     followsDownCanaryAt(pod),
+    pod.unreachable === 'Unscheduled' ? unschedulableAt(pod) : undefined,
   ];
 }

@@ -7,6 +7,9 @@ export const EVIDENCE_MS = 600_000;
 /** The least time that a pod gets to turn Ready, unless the user sets less. */
 export const MIN_READY_TIMEOUT_MS = 30_000;
 
+/** How long the scheduler or a workload's controller may take to act. Neither reports that it is about to. */
+export const KUBERNETES_LAG_MS = 5000;
+
 export function iso(time: number): string {
   return new Date(time).toISOString();
 }

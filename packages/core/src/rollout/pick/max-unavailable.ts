@@ -1,7 +1,7 @@
 import { maxUnavailableOf, noiseAllowance } from '../../limits.ts';
 import { isUnfinished } from '../../managed-pod/record.ts';
 import { AVAILABILITY, isTakenByOtherSet, type Availability } from '../classify/availability.ts';
-import { needsNewTarget, type ClassifiedPod } from '../classify/classify.ts';
+import { needsNewTarget, unschedulableAt, type ClassifiedPod } from '../classify/classify.ts';
 import type { Group } from '../classify/groups.ts';
 import { hasNeverServed } from '../classify/health.ts';
 import type { PlanContext } from '../context/context.ts';
@@ -104,7 +104,8 @@ function isDownByOurDoing(pod: ClassifiedPod, context: PlanContext): boolean {
 /** A hot update takes no pod out of service, so it waits only for pods whose being down may yet tell it something. */
 function isExempt(pod: ClassifiedPod, goal: string, disrupts: boolean, context: PlanContext): boolean {
   const { unreachable, outcome, target, health, availability } = pod;
-  if (unreachable === 'Unscheduled' || unreachable === 'NodeLost') return true;
+  if (unreachable === 'NodeLost') return true;
+  if (unreachable === 'Unscheduled') return !disrupts || context.now >= unschedulableAt(pod);
   const isOnTrial = outcome.kind === 'Undecided' || (outcome.kind === 'Worse' && needsNewTarget(pod, context));
   if (disrupts || isOnTrial) return false;
   const isAboutToReturn = target?.hold === true || (health === 'ready' && availability === 'flapping');

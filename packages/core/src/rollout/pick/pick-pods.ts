@@ -21,7 +21,7 @@ import { unavailableBudget, type UnavailableBudget } from './max-unavailable.ts'
 import { inCanaryOrder, inUpdateOrder } from './order.ts';
 import { waitForOtherSets } from './other-sets.ts';
 import { priorityBarrier } from './priority.ts';
-import { vacanciesIn, vacancyWaits, type Vacancies } from './vacancies.ts';
+import { vacanciesIn, type Vacancies } from './vacancies.ts';
 
 export interface Picks {
   /** By UID. A pod that is being prepared and is not picked again is put back into service. */
@@ -37,6 +37,7 @@ export interface Picks {
 interface Queue {
   pods: ClassifiedPod[];
   budget: UnavailableBudget;
+  vacancies: Vacancies[];
   /** Places on the update that the partition and the batches have open now. */
   places: number;
   /** Those that they will have opened in the end, if the spec stays as it is. */
@@ -54,7 +55,7 @@ export function pickPods(
   groups: readonly Group[],
   rollout: RolloutState,
   { replaced }: Replacements,
-  vacancies: Vacancies,
+  allVacancies: readonly Vacancies[],
   context: PlanContext,
 ): Picks {
   const { strategy, update, current } = context;
@@ -123,7 +124,7 @@ export function pickPods(
     const { method, direct, disrupts } = assignment;
     if (pod.delivery && assignment.step.instead === 'Recreate' && isLeftToWorkload(pod, rollout, context)) return false;
     if (disrupts && servesUntilReplaced(pod)) return false;
-    if (!queue.budget.allows(pod, disrupts)) return blockedByMaxUnavailable();
+    if (!queue.budget.allows(pod, disrupts)) return blockedByMaxUnavailable(queue.vacancies);
     const isOnItsWay = pod.state.kind === 'Preparing' && pod.state.update.to === to.id;
     const isUnproven = to.id !== current.id && !isOnItsWay && pod.state.kind !== 'NoTarget';
     const obstacle =
@@ -161,7 +162,8 @@ export function pickPods(
     return !obstacle;
   }
 
-  function blockedByMaxUnavailable(): false {
+  function blockedByMaxUnavailable(vacancies: readonly Vacancies[] = []): false {
+    for (const { wait } of vacancies) if (!picks.waits.includes(wait)) picks.waits.push(wait);
     picks.isAtMaxUnavailable = true;
     return false;
   }
@@ -177,9 +179,16 @@ export function pickPods(
           needsNewTarget(pod, context) ||
           (isSelecting && pod.outcome.kind === 'Unknown'),
       );
+    const vacancies = vacanciesIn(group, allVacancies, context);
     return {
+      vacancies,
       pods: inUpdateOrder(pods, replaced, context),
-      budget: unavailableBudget(group, vacanciesIn(group, vacancies, context), goal, context),
+      budget: unavailableBudget(
+        group,
+        vacancies.reduce((sum, { count }) => sum + count, 0),
+        goal,
+        context,
+      ),
       places: quotaOf(strategy, openBatch(strategy, rollout), group.size) - group.onUpdate,
       finalPlaces: quotaOf(strategy, lastAllowedBatch(strategy), group.size) - group.onUpdate,
       isOutranked: priorityBarrier(group, isCanaryDone(picks.canary), context),
@@ -210,7 +219,6 @@ export function pickPods(
       if (to && !isAssigned) tryAssign(pod, to, queue);
     }
   }
-  if (picks.isAtMaxUnavailable) picks.waits.push(...vacancyWaits(vacancies));
   return picks;
 }
 
