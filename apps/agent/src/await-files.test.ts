@@ -27,17 +27,24 @@ test.each([
   ['no target', [''], 'the pod has no target yet'],
   ['no bundle', [targetOf('first', A)], `the bundle of revision ${A.revision} has not reached the pod`],
   ['a failed check', [targetOf('first', A, { check: { command: ['false'] } }), A], 'check (false): exit code 1'],
-])('with %s it logs why and exits, and its next start takes a better target', async (_, projection, error) => {
-  const pod = await Pod.create();
-  pod.project(...projection);
-  const stuck = pod.run('single');
-  expect(await stuck.ended).toBe(1);
-  expect([statusInLog(stuck.output()).error, pod.visible()]).toEqual([error, {}]);
+])(
+  'with %s the hook fails, the agent waits to be stopped, and its next start takes a better target',
+  async (_, projection, error) => {
+    const pod = await Pod.create();
+    pod.project(...projection);
+    const stuck = pod.run('single');
+    const hook = runHook(pod);
+    expect([await hook.ended, hook.output()]).toEqual([1, expect.stringContaining(error)]);
+    expect([await pod.ready(), pod.visible()]).toEqual([false, {}]);
+    await expect.poll(() => statusInLog(stuck.output())?.error).toBe(error);
+    stuck.child.kill();
+    expect(await stuck.ended).toBe(0);
 
-  pod.project(targetOf('t2', B), B);
-  pod.run('single');
-  expect(await pod.settled('t2')).toMatchObject({ phase: 'Applied', initial: true });
-});
+    pod.project(targetOf('t2', B), B);
+    pod.run('single');
+    expect(await pod.settled('t2')).toMatchObject({ phase: 'Applied', initial: true });
+  },
+);
 
 test('after a restart it takes the app to be running, and stays up though its target has no bundle', async () => {
   const pod = await Pod.create();

@@ -13,18 +13,18 @@ export async function runSidecar(settings: Settings): Promise<void> {
   boundZombies();
   const agent = new Agent(settings);
   agent.look();
-  if (settings.mode === 'single') await requireFiles(agent, settings);
+  if (settings.mode === 'single') await firstOutcome(agent);
   await startServing(agent, settings);
 }
 
-/** Resolves once the app can start. Exits where that needs a new projection, which kubelet makes before the next start. */
-async function requireFiles(agent: Agent, { set }: Settings): Promise<void> {
+/**
+ * Resolves once the app can start, or that needs a new projection. The agent must not exit then, but leave it to its
+ * postStart hook to fail: kubelet may take a sidecar that has just exited for one that runs, and start the app.
+ */
+async function firstOutcome(agent: Agent): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<void>();
-  const onStatus = (status: AgentStatus): void => {
-    if (agent.appMayRun && status.revision) return resolve();
-    if (status.error === undefined) return;
-    createStatusLog(set)(status);
-    process.exit(1);
+  const onStatus = ({ revision, error }: AgentStatus): void => {
+    if ((agent.appMayRun && revision) || error !== undefined) resolve();
   };
   const unsubscribe = agent.subscribe(onStatus);
   onStatus(agent.status);

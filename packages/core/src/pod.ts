@@ -1,5 +1,8 @@
 import type { Container, ContainerStatus, OwnerReference, Pod, PodSpec } from '@configmapset/kube';
 
+/** Why a container waits where nothing is wrong. */
+export const STARTING_REASONS: readonly string[] = ['PodInitializing', 'ContainerCreating'];
+
 export function allContainers(spec: PodSpec | undefined): Container[] {
   return [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
 }

@@ -26,9 +26,9 @@ function outagesOf(pod: PodHistory, group: readonly PodHistory[], history: Histo
     const state = pod.stateAt(from);
     if (from === Infinity || !state || (!state.live && !state.evicted)) return [];
     if (pod.isFaulted(instant(from)) || gaps.some((gap) => Math.abs(gap - from) < 1000)) return [];
-    // An evicted pod is missed until another serves.
+    // An evicted pod is missed until another serves, or is put on a node that is lost.
     const returns = state.evicted
-      ? group.filter(({ life }) => life.from >= from).map((each) => each.states.find(({ ready }) => ready)?.at)
+      ? group.filter(({ life }) => life.from >= from).map(servesOrIsLostAt)
       : [readySpans[index + 1]?.from, pod.life.to, ...pod.faults.map((fault) => fault.from)];
     const scalings = disturbances.filter((each) => each.kind === 'scaling' && each.app === pod.app.name);
     const ends = [
@@ -38,6 +38,14 @@ function outagesOf(pod: PodHistory, group: readonly PodHistory[], history: Histo
     ];
     return { from, to: Math.min(...ends.filter((end) => end !== undefined).filter((end) => end >= from)) };
   });
+}
+
+function servesOrIsLostAt({ states, life, faults }: PodHistory): number {
+  const losses = faults.filter(({ kind, to }) => kind.startsWith('node') && to > life.from);
+  return Math.min(
+    states.find(({ ready }) => ready)?.at ?? Infinity,
+    ...losses.map(({ from }) => Math.max(from, life.from)),
+  );
 }
 
 function* heldBack(group: readonly PodHistory[], { trace }: History): Generator<Breach> {

@@ -7,10 +7,13 @@ import type { Breach, History } from './history.ts';
 export function* wholeFiles(history: History): Generator<Breach> {
   const versions = new Set(history.trace.edits.map(({ content }) => versionIn(content)));
   const revisions = new Set(Object.values(history.trace.revisions));
-  for (const { name, app, bypassed, stints } of history.managed) {
-    for (const { from, content } of stints) {
-      // Volumes change one after the other, so an app that watches two may see a mixture of revisions.
-      const isWhole = app.watches || bypassed ? versions.has(versionIn(content)) : revisions.has(content);
+  for (const pod of history.managed) {
+    const { name, app, bypassed, stints } = pod;
+    for (const [index, { from, content }] of stints.entries()) {
+      // Sources change one after the other. An app that watches two may see a mixture of revisions, and so may one that
+      // has crashed, if kubelet starts it just then.
+      const hasCrashed = stints[index - 1]?.content.startsWith('fatal') && pod.stateAt(from)?.target?.hold;
+      const isWhole = app.watches || bypassed || hasCrashed ? versions.has(versionIn(content)) : revisions.has(content);
       if (!isWhole) yield { at: from, message: `the app of ${name} loaded "${content}"` };
     }
   }

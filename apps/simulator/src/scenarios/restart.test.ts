@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { configOf, CRASHING, INVALID, moved, RECREATE, RESTART, Scenario, V1, V2, V3 } from './scenario.ts';
+import { decodeRecord, encodeRecord } from '../../../../packages/core/src/managed-pod/record.ts';
+import { KEY } from '../control-plane/caches.ts';
+import { configOf, CRASHING, INVALID, KEYS, moved, RECREATE, RESTART, Scenario, V1, V2, V3 } from './scenario.ts';
 
 const AT_ONCE = { canarySoakSeconds: 0, maxUnavailable: 4 };
 const restarts = (scenario) => scenario.pods.map(({ object }) => object.status.containerStatuses[0].restartCount);
@@ -44,6 +46,50 @@ describe('ReStart', () => {
         .plan({ objects: [object], now: scenario.now + ms })
         .writes.filter(({ change }) => change?.record.confirmed).length;
     expect([confirmedAfter(500), confirmedAfter(3000)]).toEqual(confirmations);
+  });
+
+  /** A sole pod whose container has just been asked to restart on V2. */
+  async function restarting() {
+    const scenario = await Scenario.start({ replicas: { a: 1 }, effectPolicy: RESTART });
+    const [pod] = scenario.pods;
+    const before = pod.object.spec.containers[0].image;
+    scenario.set.apply({ revision: V2 });
+    await scenario.until(() => pod.object.spec.containers[0].image !== before);
+    return { scenario, object: structuredClone(pod.object) };
+  }
+
+  test('gives a pod no other revision while its container is being stopped', async () => {
+    const { scenario, object } = await restarting();
+    const targets = () =>
+      scenario
+        .plan({ objects: [object], update: { id: V3 } })
+        .writes.map(({ change }) => change?.target.revision ?? V2);
+
+    expect(targets().filter((revision) => revision !== V2)).toEqual([]);
+    object.status.containerStatuses[0].state = { waiting: { reason: 'ImagePullBackOff' } };
+    expect(targets().filter((revision) => revision !== V2)).toHaveLength(1);
+  });
+
+  test('confirms no pod whose status has yet to show its first start, however late that is', async () => {
+    const { scenario, object } = await restarting();
+    const signer = { key: KEY, set: 'web', podUID: object.metadata.uid };
+    const record = decodeRecord(object.metadata.annotations[KEYS.record], signer);
+    record.move.restart = { publishedAt: scenario.now, requested: {} };
+    object.metadata.annotations[KEYS.record] = encodeRecord(record, signer);
+    object.status.containerStatuses[0] = {
+      name: object.spec.containers[0].name,
+      ready: false,
+      restartCount: 0,
+      state: { waiting: { reason: 'PodInitializing' } },
+    };
+    const confirms = () =>
+      scenario
+        .plan({ objects: [object], now: scenario.now + 20_000 })
+        .writes.some(({ change }) => change?.record.confirmed);
+
+    expect(confirms()).toBe(false);
+    object.spec.initContainers.push({ name: 'wait-for-database' });
+    expect(confirms()).toBe(true);
   });
 
   test('changes the files only after the pod has been unready for the grace period', async () => {
@@ -200,3 +246,25 @@ describe('Recreate', () => {
     expect(status.conditions[2]).toMatchObject({ type: 'Stalled', status: 'True', reason: 'PodHasNoOwner' });
   });
 });
+
+test.each([
+  [2, 1, 0],
+  [2, 2, 1],
+  [3, 1, 1],
+  [4, 3, 2],
+])(
+  'of %i pods with one on a lost node, and maxUnavailable %i, %i leave service',
+  async (size, maxUnavailable, count) => {
+    const updateStrategy = { canarySoakSeconds: 0, maxUnavailable };
+    const scenario = await Scenario.start({ replicas: { a: size }, effectPolicy: RESTART, updateStrategy });
+    const objects = structuredClone(scenario.pods.map(({ object }) => object));
+    objects[0].spec.nodeName = 'lost';
+    objects[0].status.conditions.find(({ type }) => type === 'Ready').status = 'False';
+    const node = (name) => ({
+      status: { conditions: [{ type: 'Ready', status: name === 'lost' ? 'Unknown' : 'True' }] },
+    });
+    const { writes } = scenario.plan({ objects, node, update: { id: V2 } });
+
+    expect(writes.filter(({ change }) => change?.disrupts)).toHaveLength(count);
+  },
+);

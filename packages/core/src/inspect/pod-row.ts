@@ -1,6 +1,7 @@
 import type { ConfigMapSet } from '@configmapset/api';
 import type { Pod } from '@configmapset/kube';
 import type { Step } from '../managed-pod/record.ts';
+import { STARTING_REASONS } from '../pod.ts';
 import { peekCopies, peekPod, type PodPeek } from './peek.ts';
 
 /** A phase that this release does not know is a step that a later controller wrote. */
@@ -32,8 +33,6 @@ export interface PodRow {
   createdAt?: string;
   error?: string;
 }
-
-const STARTING = ['PodInitializing', 'ContainerCreating'];
 
 export function podRow(pod: Pod, set: ConfigMapSet): PodRow {
   const peek = peekPod(pod, set.metadata.name);
@@ -89,7 +88,7 @@ function containerTrouble({ status }: Pod, unexplained: boolean): string | undef
     const reason = state?.waiting?.reason;
     const exitCode = (state?.terminated ?? lastState?.terminated)?.exitCode;
     const exit = exitCode ? ` (exit code ${exitCode})` : '';
-    if (reason && !STARTING.includes(reason)) return `container ${name}: ${reason}${exit}`;
+    if (reason && !STARTING_REASONS.includes(reason)) return `container ${name}: ${reason}${exit}`;
     if (state?.terminated && exit && (unexplained || status?.phase === 'Pending'))
       return `container ${name} stopped${exit}`;
   }

@@ -1,7 +1,7 @@
 import { findCondition } from '@configmapset/api';
 import type { Container, Pod } from '@configmapset/kube';
 import { isAgent } from '../agents.ts';
-import { allContainers, statusOf } from '../pod.ts';
+import { allContainers, STARTING_REASONS, statusOf } from '../pod.ts';
 import type { Check } from './check.ts';
 
 export type Verdict =
@@ -15,7 +15,6 @@ export type Verdict =
   /** Something else has ended it, so another pod must try. */
   | { kind: 'Disturbed'; message: string };
 
-const STARTING = ['ContainerCreating', 'PodInitializing'];
 /** Kubernetes rounds the times of a pod's status down. */
 const ROUNDING_MS = 1000;
 const START_PATIENCE_MS = 30_000;
@@ -69,7 +68,7 @@ function judge(
   if (end?.reason === 'ContainerStatusUnknown') return { kind: 'Disturbed', message: `container ${name} was lost` };
   if (end && ends && end.exitCode === 0) return name === run?.container ? { kind: 'Passed' } : undefined;
   if (end) return failed(end.reason === 'OOMKilled' ? 'ran out of memory' : `exited with code ${end.exitCode}`);
-  if (waiting?.reason && !STARTING.includes(waiting.reason))
+  if (waiting?.reason && !STARTING_REASONS.includes(waiting.reason))
     return {
       kind: 'Blocked',
       message: `container ${name} is in ${waiting.reason}: ${waiting.message ?? 'no cause is given'}`,

@@ -1,7 +1,7 @@
 import { ENV, type AgentStatus, type Target } from '@configmapset/protocol';
 import type { ManagedPod } from '../../managed-pod/managed-pod.ts';
 import { isPreparing, type PodUpdate } from '../../managed-pod/record.ts';
-import { statusOf, envValue } from '../../pod.ts';
+import { envValue, STARTING_REASONS, statusOf } from '../../pod.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Overlay, Query } from '../context/observation.ts';
 
@@ -83,8 +83,7 @@ export function agentReportOf(pod: ManagedPod, target: Target, context: PlanCont
 /** An agent that does not run refuses connections, and only kubelet can tell why. */
 function describeAbsentAgent(pod: ManagedPod['object'], container: string): string | undefined {
   const { waiting, terminated } = statusOf(pod, container)?.state ?? {};
-  if (waiting?.reason === 'PodInitializing' || waiting?.reason === 'ContainerCreating')
-    return 'has yet to start its agent';
+  if (STARTING_REASONS.includes(waiting?.reason ?? '')) return 'has yet to start its agent';
   const cause = waiting?.reason ?? (terminated?.exitCode ? `exit code ${terminated.exitCode}` : undefined);
   return cause && `cannot start its agent: container ${container}: ${cause}. Check the agent's image and settings`;
 }

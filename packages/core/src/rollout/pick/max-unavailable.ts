@@ -1,13 +1,16 @@
 import { maxUnavailableOf, noiseAllowance } from '../../limits.ts';
 import { isUnfinished } from '../../managed-pod/record.ts';
-import { AVAILABILITY, isTakenByOtherSet, type Availability } from '../classify/availability.ts';
+import { AVAILABILITY, isServing, isTakenByOtherSet, type Availability } from '../classify/availability.ts';
 import { needsNewTarget, unschedulableAt, type ClassifiedPod } from '../classify/classify.ts';
-import type { Group } from '../classify/groups.ts';
+import { countOf, type Group } from '../classify/groups.ts';
 import { hasNeverServed } from '../classify/health.ts';
 import type { PlanContext } from '../context/context.ts';
+import type { Wait } from '../context/observation.ts';
 
 export interface UnavailableBudget {
   allows(pod: ClassifiedPod, disrupts: boolean): boolean;
+  /** Pods on a lost node do not count, but for one thing: they keep the group's last pod in service. */
+  waitForLostNode(pod: ClassifiedPod): Wait | undefined;
   spend(pod: ClassifiedPod, disrupts: boolean): void;
 }
 
@@ -38,13 +41,21 @@ export function unavailableBudget(
     return { counted, perLevel };
   };
   const [forHot, forDisruptive] = [tallyOf(false), tallyOf(true)];
+  const lost = group.pods.find(({ unreachable }) => unreachable === 'NodeLost');
+  let serving = countOf(group.pods, ({ availability }) => isServing(availability));
   return {
+    waitForLostNode({ name, availability }) {
+      if (!lost || serving > 1 || !isServing(availability) || limit >= group.size) return undefined;
+      const message = `pod ${name} is the last that serves while the node ${lost.object.spec?.nodeName} is lost. Delete pod ${lost.name}, or raise maxUnavailable to ${group.size}`;
+      return { reason: 'PodUnavailable', message };
+    },
     allows({ availability }, disrupts) {
       if (availability === afterUpdate(availability, disrupts)) return true;
       const below = (disrupts ? forDisruptive : forHot).perLevel.slice(0, levelOf(availability));
       return below.reduce((sum, count) => sum + count, 0) < limit;
     },
     spend(pod, disrupts) {
+      if (disrupts && isServing(pod.availability)) serving--;
       const after = afterUpdate(pod.availability, disrupts);
       if (after === pod.availability) return;
       for (const tally of [forHot, forDisruptive]) {

@@ -1,5 +1,6 @@
 import type { Successor } from '@configmapset/api';
 import { hasPartition, lastAllowedBatch, lastBatch, openBatch, quotaOf } from '../../limits.ts';
+import { statusOf } from '../../pod.ts';
 import { isServing } from '../classify/availability.ts';
 import { followsDownCanaryAt, needsNewTarget, type ClassifiedPod } from '../classify/classify.ts';
 import { countOf, hasUpdate, type Group } from '../classify/groups.ts';
@@ -119,6 +120,7 @@ export function pickPods(
 
   function tryAssign(pod: ClassifiedPod, to: Revision, queue: Queue, asCanary = false): boolean {
     if (context.rollsOut && to.id !== current.id && pod.side !== 'New') return false;
+    if (isBeingStopped(pod)) return false;
     if (!queue.budget.allows(pod, false)) return blockedByMaxUnavailable();
     const assignment = { ...assignmentOf(pod, to, rollingBack, context), replaces: replaced.get(pod.uid) };
     const { method, direct, disrupts } = assignment;
@@ -132,7 +134,7 @@ export function pickPods(
         ? { reason: method.reason, message: method.message, stalled: true }
         : undefined) ??
       (isUnproven ? waitForOtherSets(pod, asCanary, context) : undefined) ??
-      (disrupts ? takeDisruption(pod) : undefined);
+      (disrupts ? (queue.budget.waitForLostNode(pod) ?? takeDisruption(pod)) : undefined);
     if (obstacle) {
       picks.waits.push(obstacle);
       return false;
@@ -227,6 +229,19 @@ export function redirect(successors: Successor[] | undefined, { assignments }: P
   return successors?.map((successor) => {
     const again = assignments.values().find(({ replaces, direct }) => replaces?.uid === successor.uid && !direct);
     return again ? { ...successor, revision: again.to.id } : successor;
+  });
+}
+
+/**
+ * kubelet projects no new files before it has started the container again, but reads its variables afresh. So a new
+ * target now would start the app on a mixture of two revisions, and then restart it once more.
+ */
+function isBeingStopped({ state, object, unreachable }: ClassifiedPod): boolean {
+  const restart = state.kind === 'Restarting' ? state.update.restart : undefined;
+  if (restart?.method !== 'Image' || unreachable) return false;
+  return Object.entries(restart.requested).some(([name, id]) => {
+    const status = statusOf(object, name);
+    return status?.containerID === id && status.state?.running !== undefined;
   });
 }
 

@@ -1,14 +1,15 @@
 // The strategy of `ReStart`: once the agent has published the files, the named containers are restarted in place.
 import { shortHash } from '@configmapset/api';
-import type { Container } from '@configmapset/kube';
+import type { Container, ContainerStatus } from '@configmapset/kube';
 import { actualEffect } from '@configmapset/protocol';
+import { isAgent } from '../../agents.ts';
 import { respell } from '../../image.ts';
 import { appContainerOf } from '../../managed-pod/containers.ts';
 import { effectTypeOf, type ManagedPod } from '../../managed-pod/managed-pod.ts';
 import { isUnfinished, type PodUpdate } from '../../managed-pod/record.ts';
-import { startedAt, statusOf } from '../../pod.ts';
+import { startedAt, STARTING_REASONS, statusOf } from '../../pod.ts';
 import type { PlanContext } from '../context/context.ts';
-import type { Query } from '../context/observation.ts';
+import type { Query, Wait } from '../context/observation.ts';
 import { wholeSecond } from '../context/time.ts';
 import { digestOf, methodOf, restartableContainers } from '../pick/method.ts';
 import { amendRecord, type PodAction, type TargetedPod } from './action.ts';
@@ -60,9 +61,23 @@ export function restartContainers(pod: TargetedPod, update: PodUpdate, context: 
     return { wait: { reason: 'Restarting', message: `pod ${pod.name} is restarting for another ConfigMapSet` } };
   if (stale.length > 0) return requestRestart(pod, update, stale, context);
 
+  const starting: Wait = { reason: 'Restarting', message: `pod ${pod.name} is starting` };
+  if (unstarted && isAboutToStart(pod)) return { wait: starting };
   const until = Math.max(unstarted ? update.stepAt + STATUS_LAG_MS : 0, doubtfulUntil);
-  if (context.now < until) return { wait: { reason: 'Restarting', message: `pod ${pod.name} is starting`, until } };
+  if (context.now < until) return { wait: { ...starting, until } };
   return confirmTarget(pod, update, { verified: false, publishedAt }, context);
+}
+
+/** Nothing stands in the way of its containers, so their start times will soon show which files they have. */
+function isAboutToStart({ object }: ManagedPod): boolean {
+  const isThrough = ({ name, restartPolicy }: Container): boolean => {
+    const { state, ready } = statusOf(object, name) ?? {};
+    return restartPolicy === 'Always' ? ready === true : state?.terminated?.exitCode === 0;
+  };
+  const others = object.spec?.initContainers?.filter((container) => !isAgent(container)) ?? [];
+  const isStuck = ({ state }: ContainerStatus): boolean =>
+    state?.waiting !== undefined && !STARTING_REASONS.includes(state.waiting.reason ?? '');
+  return others.every(isThrough) && !object.status?.containerStatuses?.some(isStuck);
 }
 
 function isRestartingForOtherSet({ otherSets, object }: ManagedPod, container: string): boolean {
