@@ -11,8 +11,8 @@ const SEEDS = 10_000;
 // prettier-ignore
 const MUTANTS = [
   ['the other pods wait for the canary', 3, 'pick/pick-pods.ts', 'if (isCanaryDone(canary))', 'if (true)'],
-  ['pods that are down wait too', 8, 'pick/pick-pods.ts', 'canary.downPodsFollow === true && isDown', 'isDown'],
-  ['a pod that has the update stays the only canary', 3027, 'pick/order.ts', 'exposed.length > 0', 'false'],
+  ['pods that are down wait too', 26, 'pick/pick-pods.ts', 'canary.downPodsFollow === true && isDown', 'isDown'],
+  ['a pod that has the update stays the only canary', 3736, 'pick/order.ts', 'exposed.length > 0', 'false'],
   ['new pods start on the current revision', 26, 'report/status.ts', ' && isCanaryDone(rollout.canary)', ''],
   ['the canary soaks', 3, 'progress/soak.ts', 'seconds * 1000', '0'],
   ['a revision waits for a first pod', 340, 'progress/canary.ts', ' && set.status?.currentRevisionUntried', ''],
