@@ -203,6 +203,19 @@ const innocent = {
     write('a', { ready: false });
     takeOut('b');
   },
+  'an answer that a power cut has ended'({ fault, answer }) {
+    fault({ kind: 'node stopped', node: 'node-a' });
+    answer('a', {});
+  },
+  'a longer wait for a canary that a fault had made flap'({ trace, fault, write, update, wait }) {
+    fault({ kind: 'agent', uid: 'a' });
+    write('a', { ready: false });
+    write('a', { ready: true });
+    wait(60);
+    trace.edits.push({ at: 1, app: app.name, content: bad });
+    update('a', bad);
+    wait(40);
+  },
   'a second canary, where the first has lost its node'({ update, fault, failRequest }) {
     update('a', bad);
     fault({ kind: 'node cut off', node: 'node-a' });

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { expectedFiles, md5, versionIn } from '../app.ts';
 import type { Answer } from '../trace.ts';
-import type { Breach, History } from './history.ts';
+import { type Breach, covers, type History } from './history.ts';
 
 export function* wholeFiles(history: History): Generator<Breach> {
   const versions = new Set(history.trace.edits.map(({ content }) => versionIn(content)));
@@ -54,7 +54,9 @@ function* comparisons(history: History): Generator<{ at: number; name: string; f
     const pod = pods.get(uid);
     if (!pod || !files) continue;
     // An app that ends in the middle of its answer has said nothing.
-    const isCutShort = Object.keys(files).length === 0 && pod.stints.some(({ to }) => to >= at && to < at + 5000);
+    const answering = { from: at, to: at + 5000 };
+    const hasEnded = pod.stints.some(({ to }) => covers(answering, to)) || pod.isFaulted(answering, /^node stopped/);
+    const isCutShort = hasEnded && Object.keys(files).length === 0;
     const version = versions.get(files.version?.md5 ?? '');
     if (!isCutShort)
       yield { at, name: pod.name, found: files, expected: version ? expectedFiles(pod.app, version) : undefined };

@@ -1,7 +1,7 @@
 // Promise 7.
 import { isGood, SOAK_MS, versionIn } from '../app.ts';
 import type { Content, Disturbance } from '../trace.ts';
-import { type Breach, covers, type History, LAG_MS, type PodHistory } from './history.ts';
+import { type Breach, covers, type History, instant, LAG_MS, type PodHistory } from './history.ts';
 
 /** An app that watches its files loads them a little after its soak has begun. */
 const SLACK_MS = 1000;
@@ -9,6 +9,9 @@ const SLACK_MS = 1000;
 const DOWN_MS = 30_000;
 /** About twice what the probes, the verdict and the way back take together. */
 const ROLLBACK_MS = 25_000;
+/** A pod that has flapped this lately is given its ready timeout to come back in, which is 30 s or more. */
+const FLAP_MS = 600_000;
+const READY_TIMEOUT_MS = 45_000;
 
 export function* nothingUnprovenSpreads(history: History): Generator<Breach> {
   const { edits, sets, revisions } = history.trace;
@@ -70,10 +73,13 @@ function* keptBad(pod: PodHistory, history: History): Generator<Breach> {
   const { edits, endedAt } = history.trace;
   for (const [index, { from, content }] of pod.stints.entries()) {
     if (pod.bypassed || isGood(content) || !isGood(pod.stints[index - 1]?.content ?? '')) continue;
-    const due = from + ROLLBACK_MS;
+    const hasFlapped = pod
+      .spansWhere(({ ready }) => ready)
+      .some(({ to }) => to < from && to > from - FLAP_MS && pod.isFaulted(instant(to)));
+    const due = from + ROLLBACK_MS + (hasFlapped ? READY_TIMEOUT_MS : 0);
     const latest = edits.findLast(({ app, at }) => app === pod.app.name && at < due);
     const isCalm =
-      !pod.isFaulted({ from, to: due }) && !history.isDisturbed(due, mayStopController, ROLLBACK_MS + LAG_MS);
+      !pod.isFaulted({ from, to: due }) && !history.isDisturbed(due, mayStopController, due - from + LAG_MS);
     if (isCalm && latest?.content === content && due < Math.min(pod.life.to, endedAt) && pod.hadAt(due) === content)
       yield { at: due, message: `${content} was not taken back from ${pod.name}` };
   }

@@ -58,6 +58,10 @@ describe('an old pod that a release finds on an abandoned revision', () => {
   });
 });
 
+const node = (name) => ({
+  status: { conditions: [{ type: 'Ready', status: name === 'lost' ? 'Unknown' : 'True' }] },
+});
+
 describe('while one of four pods is being replaced', () => {
   const iso = (time) => new Date(time).toISOString();
   /** Each changes the first pod. */
@@ -76,9 +80,6 @@ describe('while one of four pods is being replaced', () => {
     (ms) =>
     ({ status }, now) =>
       void (status.conditions.find(({ type }) => type === 'Ready').lastTransitionTime = iso(now - ms));
-  const node = (name) => ({
-    status: { conditions: [{ type: 'Ready', status: name === 'lost' ? 'Unknown' : 'True' }] },
-  });
 
   async function planWith(change, { effectPolicy = RESTART, matchExpressions, ...workload } = {}) {
     const scenario = await Scenario.start({ effectPolicy });
@@ -127,4 +128,21 @@ describe('while one of four pods is being replaced', () => {
   ])('another is taken out of service if %s', async (_, change, setup) => {
     expect((await planWith(change, setup)).taken).toHaveLength(1);
   });
+});
+
+test.each([
+  ['stays in service', 2, 1, 0],
+  ['moves if the other is scaled away', 1, 1, 1],
+  ['moves if all may be unavailable', 2, '100%', 1],
+])('beside a pod that cannot end on its lost node, the last %s', async (_, replicas, maxUnavailable, count) => {
+  const updateStrategy = { maxUnavailable };
+  const scenario = await Scenario.start({ replicas: { a: 2 }, effectPolicy: RESTART, updateStrategy });
+  const objects = ownedPods(scenario);
+  objects[0].metadata.deletionTimestamp = new Date(scenario.now - 60_000).toISOString();
+  objects[0].spec.nodeName = 'lost';
+  const workloads = [statefulSet('app:1', { replicas, created: 2, updated: 2 })];
+  const { writes, status } = scenario.plan({ objects, node, update: { id: V2 }, workloads });
+
+  expect(writes.filter(({ change }) => change?.disrupts)).toHaveLength(count);
+  expect(status.conditions[0].message.includes('is the last that serves')).toBe(count === 0);
 });

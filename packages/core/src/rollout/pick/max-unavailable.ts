@@ -6,6 +6,7 @@ import { countOf, type Group } from '../classify/groups.ts';
 import { hasNeverServed } from '../classify/health.ts';
 import type { PlanContext } from '../context/context.ts';
 import type { Wait } from '../context/observation.ts';
+import type { Vacancies } from './vacancies.ts';
 
 export interface UnavailableBudget {
   allows(pod: ClassifiedPod, disrupts: boolean): boolean;
@@ -28,25 +29,30 @@ export interface UnavailableBudget {
  */
 export function unavailableBudget(
   group: Group,
-  vacancies: number,
+  vacancies: readonly Vacancies[],
   goal: string,
   context: PlanContext,
 ): UnavailableBudget {
   const limit = maxUnavailableOf(context.strategy, group.size);
+  const vacant = vacancies.reduce((sum, { count }) => sum + count, 0);
   const tallyOf = (disrupts: boolean): { counted: Set<ClassifiedPod>; perLevel: number[] } => {
     const { counted, allowance } = countedPods(group, goal, disrupts, context);
-    const absent = group.pendingReplacements.length + (disrupts ? Math.max(0, vacancies - allowance) : 0);
+    const absent = group.pendingReplacements.length + (disrupts ? Math.max(0, vacant - allowance) : 0);
     const perLevel = AVAILABILITY.map((_, level) => (level === 0 ? absent : 0));
     for (const pod of counted) add(perLevel, pod.availability, 1);
     return { counted, perLevel };
   };
   const [forHot, forDisruptive] = [tallyOf(false), tallyOf(true)];
-  const lost = group.pods.find(({ unreachable }) => unreachable === 'NodeLost');
+  const stranded = vacancies.find((each) => each.stranded)?.stranded;
+  const lost = stranded ?? group.pods.find(({ unreachable }) => unreachable === 'NodeLost');
+  const size = group.size + (stranded ? 1 : 0);
   let serving = countOf(group.pods, ({ availability }) => isServing(availability));
   return {
     waitForLostNode({ name, availability }) {
-      if (!lost || serving > 1 || !isServing(availability) || limit >= group.size) return undefined;
-      const message = `pod ${name} is the last that serves while the node ${lost.object.spec?.nodeName} is lost. Delete pod ${lost.name}, or raise maxUnavailable to ${group.size}`;
+      if (!lost || serving > 1 || !isServing(availability)) return undefined;
+      if (maxUnavailableOf(context.strategy, size) >= size) return undefined;
+      const remedy = stranded ? 'Delete the node if it is gone for good' : `Delete pod ${lost.name}`;
+      const message = `pod ${name} is the last that serves while the node ${lost.object.spec?.nodeName} is lost. ${remedy}, or raise maxUnavailable to ${size}`;
       return { reason: 'PodUnavailable', message };
     },
     allows({ availability }, disrupts) {

@@ -165,7 +165,7 @@ export function pickPods(
   }
 
   function blockedByMaxUnavailable(vacancies: readonly Vacancies[] = []): false {
-    for (const { wait } of vacancies) if (!picks.waits.includes(wait)) picks.waits.push(wait);
+    for (const { count, wait } of vacancies) if (count > 0 && !picks.waits.includes(wait)) picks.waits.push(wait);
     picks.isAtMaxUnavailable = true;
     return false;
   }
@@ -185,12 +185,7 @@ export function pickPods(
     return {
       vacancies,
       pods: inUpdateOrder(pods, replaced, context),
-      budget: unavailableBudget(
-        group,
-        vacancies.reduce((sum, { count }) => sum + count, 0),
-        goal,
-        context,
-      ),
+      budget: unavailableBudget(group, vacancies, goal, context),
       places: quotaOf(strategy, openBatch(strategy, rollout), group.size) - group.onUpdate,
       finalPlaces: quotaOf(strategy, lastAllowedBatch(strategy), group.size) - group.onUpdate,
       isOutranked: priorityBarrier(group, isCanaryDone(picks.canary), context),

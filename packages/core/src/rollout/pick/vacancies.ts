@@ -19,6 +19,8 @@ const OVERDUE_MS = 30_000;
 export interface Vacancies {
   tracked: TrackedWorkload;
   count: number;
+  /** A pod that cannot finish terminating, and so cannot be replaced, before its node is back. It is not counted. */
+  stranded: ManagedPod | undefined;
   wait: Wait;
 }
 
@@ -42,7 +44,10 @@ export function findVacancies(
     const { count: replacing, until } = beingReplaced(tracked, pods, live, pending, context);
     const count = replacing + countOf(live, isStrayOut);
     const message = `${describeWorkload(tracked.workload)} has yet to replace a pod, which counts against maxUnavailable`;
-    return count > 0 ? { tracked, count, wait: { reason: 'AwaitingWorkload', message, until } } : [];
+    const stranded = findStranded(tracked, pods, context);
+    return count > 0 || stranded
+      ? { tracked, count, stranded, wait: { reason: 'AwaitingWorkload', message, until } }
+      : [];
   });
 }
 
@@ -78,6 +83,15 @@ function beingReplaced(
   const until = readyAt + minReadySeconds * 1000 + KUBERNETES_LAG_MS;
   const isAboutToAct = !isRolledOut && !obstacle && now < until && live.every(({ ready }) => ready);
   return isAboutToAct ? { count: 1, until } : { count: 0 };
+}
+
+function findStranded(
+  { workload: { kind, replicas } }: TrackedWorkload,
+  pods: readonly ManagedPod[],
+  context: PlanContext,
+): ManagedPod | undefined {
+  if (kind === 'Deployment' || countOf(pods, ({ object }) => isLive(object)) >= replicas) return undefined;
+  return pods.find((pod) => !isLive(pod.object) && isLost(pod, context));
 }
 
 function isLost({ object: { spec } }: ManagedPod, context: PlanContext): boolean {
