@@ -152,6 +152,11 @@ const breaches = {
   'whole files: the app of a loaded "good-1/s2"'({ load }) {
     load('a', 'good-1/s2');
   },
+  'whole files: the app of d loaded "good-1/s2"'({ target, load, write }) {
+    target('d', v1, true);
+    load('d', 'good-1/s2', 'start');
+    write('d', { ready: true });
+  },
   'no credentials: an agent of a mounts a token'({ write }) {
     write('a', { agentHasToken: true });
   },
@@ -202,6 +207,17 @@ const innocent = {
     fault({ kind: 'agent', uid: 'a' });
     write('a', { ready: false });
     takeOut('b');
+  },
+  'a held pod that a new kubelet reports Ready for a moment'({ takeOut, fault, write, failRequest }) {
+    takeOut('a');
+    fault({ kind: 'kubelet', node: 'node-a' });
+    write('a', { ready: true });
+    failRequest('a');
+    write('a', { ready: false });
+  },
+  'a first start between the change of the variables and that of the files, in a held pod'({ target, load }) {
+    target('d', v1, true);
+    load('d', 'good-1/s2', 'start');
   },
   'an answer that a power cut has ended'({ fault, answer }) {
     fault({ kind: 'node stopped', node: 'node-a' });

@@ -9,11 +9,13 @@ export function* wholeFiles(history: History): Generator<Breach> {
   const revisions = new Set(Object.values(history.trace.revisions));
   for (const pod of history.managed) {
     const { name, app, bypassed, stints } = pod;
-    for (const [index, { from, content }] of stints.entries()) {
+    for (const [index, { from, to, content }] of stints.entries()) {
       // Sources change one after the other. An app that watches two may see a mixture of revisions, and so may one that
-      // has crashed, if kubelet starts it just then.
-      const hasCrashed = stints[index - 1]?.content.startsWith('fatal') && pod.stateAt(from)?.target?.hold;
-      const isWhole = app.watches || bypassed || hasCrashed ? versions.has(versionIn(content)) : revisions.has(content);
+      // kubelet starts just then, for the first time or after a crash. That one must not serve.
+      const wasDown = index === 0 || stints[index - 1]?.content.startsWith('fatal');
+      const serves = pod.spansWhere(({ ready }) => ready).some((span) => span.from < to && span.to > from);
+      const isHeld = wasDown && pod.stateAt(from)?.target?.hold && !serves;
+      const isWhole = app.watches || bypassed || isHeld ? versions.has(versionIn(content)) : revisions.has(content);
       if (!isWhole) yield { at: from, message: `the app of ${name} loaded "${content}"` };
     }
   }

@@ -20,6 +20,7 @@ export function causeOf({ at, app, ip }: FailedRequest, history: History): Cause
   if (!pod) return 'us';
   const cause = causeOfFall(pod, at, history);
   if (cause !== 'us') return cause;
+  if (isFalselyReady(pod, at)) return 'a lost node';
   return isLagging(at, history) && !pod.runsAt(at + IN_FLIGHT_MS) ? 'a lagging Service' : 'us';
 }
 
@@ -41,6 +42,13 @@ function causeOfNoEndpoint(at: number, pods: readonly PodHistory[], history: His
   const { pod, to: fellAt } = last;
   // A new kubelet reports its pods unready until it has probed them.
   return pod.isFaulted(instant(fellAt), /^kubelet/) ? 'a lost node' : causeOfFall(pod, fellAt, history);
+}
+
+/** A new kubelet also reports a pod Ready until it has set up its probes, even one that is held. */
+function isFalselyReady(pod: PodHistory, at: number): boolean {
+  const span = pod.spansWhere(({ ready }) => ready).findLast((each) => covers(each, at, IN_FLIGHT_MS));
+  if (!span || span.to - span.from > SKEW_MS) return false;
+  return pod.stateAt(span.from)?.target?.hold === true && pod.isFaulted(instant(span.from), /^kubelet/);
 }
 
 function causeOfFall(pod: PodHistory, at: number, history: History): Cause {
