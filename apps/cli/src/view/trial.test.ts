@@ -33,6 +33,17 @@ test('the canary of a failed revision is not said to go on, and a complete rollo
   expect(describeCanary(overview(setThatIs('Ready', 'Complete', '')))).toBeUndefined();
 });
 
+test.each([
+  ['Running', undefined, 'Queued'],
+  ['Failed', { reason: 'PreflightFailed' }, 'Queued'],
+  ['Passed', undefined, 'Active'],
+  ['Passed', { reason: 'PodUnready' }, 'Failed'],
+])('with a preflight that is %s and the failure %o, the canary is a step that is %s', (state, failure, step) => {
+  const rollout = { canary: { state: 'Selecting', passed: false }, preflight: { state }, failure };
+
+  expect(overview(setThatIs('Reconciling', 'Progressing', '', { rollout })).steps[0].state).toBe(step);
+});
+
 test("the canary's pod is Soaking only once its soak has begun", () => {
   const pods = podsOf([1, { revision: NEW }]);
   const phaseIn = (state) =>

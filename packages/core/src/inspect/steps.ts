@@ -41,9 +41,10 @@ export function stepsOf(
       gates: batchRolloutWebhooks?.map(({ name }) => name),
     };
   });
-  const { canary, failure } = rollout;
+  const { canary, failure, preflight } = rollout;
   if (strategy.canarySoakSeconds === 0 || canary.state === 'Skipped') return batches;
-  const state = canary.passed ? 'Done' : canary.awaitsPod && !failure ? 'Queued' : active;
+  const isAhead = preflight?.state === 'Running' || preflight?.state === 'Failed' || (canary.awaitsPod && !failure);
+  const state = canary.passed ? 'Done' : isAhead ? 'Queued' : active;
   const sample = canary.passed ? undefined : (pods.find((pod) => pod.metadata.name === canary.pod) ?? pods[0]);
   const soakSeconds = strategy.canarySoakSeconds ?? (sample && soakByProbes(sample, metadata.name));
   return [{ name: 'canary', state, soakSeconds }, ...batches];
