@@ -9,8 +9,8 @@ const SLACK_MS = 1000;
 const DOWN_MS = 30_000;
 /** About twice what the probes, the verdict and the way back take together. */
 const ROLLBACK_MS = 25_000;
-/** A pod that has flapped this lately is given its ready timeout to come back in, which is 30 s or more. */
-const FLAP_MS = 600_000;
+const STEADY_MS = 600_000;
+/** What a pod that was not steady is given to come back in: 30 s or more. */
 const READY_TIMEOUT_MS = 45_000;
 
 export function* nothingUnprovenSpreads(history: History): Generator<Breach> {
@@ -73,16 +73,24 @@ function* keptBad(pod: PodHistory, history: History): Generator<Breach> {
   const { edits, endedAt } = history.trace;
   for (const [index, { from, content }] of pod.stints.entries()) {
     if (pod.bypassed || isGood(content) || !isGood(pod.stints[index - 1]?.content ?? '')) continue;
-    const hasFlapped = pod
-      .spansWhere(({ ready }) => ready)
-      .some(({ to }) => to < from && to > from - FLAP_MS && pod.isFaulted(instant(to)));
-    const due = from + ROLLBACK_MS + (hasFlapped ? READY_TIMEOUT_MS : 0);
+    const due = from + ROLLBACK_MS + (wasSteady(pod, from, history) ? 0 : READY_TIMEOUT_MS);
     const latest = edits.findLast(({ app, at }) => app === pod.app.name && at < due);
     const isCalm =
       !pod.isFaulted({ from, to: due }) && !history.isDisturbed(due, mayStopController, due - from + LAG_MS);
     if (isCalm && latest?.content === content && due < Math.min(pod.life.to, endedAt) && pod.hadAt(due) === content)
       yield { at: due, message: `${content} was not taken back from ${pod.name}` };
   }
+}
+
+/** It comes from the current revision, and neither a fault nor a bad version has taken it down of late. */
+function wasSteady(pod: PodHistory, at: number, { trace }: History): boolean {
+  const isRecent = (time: number): boolean => time < at && time > at - STEADY_MS;
+  const set = trace.sets.findLast((state) => state.app === pod.app.name && state.at <= at);
+  return (
+    pod.hadAt(at - 1) === trace.revisions[set?.currentRevision ?? ''] &&
+    !pod.badSpans().some(({ to }) => isRecent(to)) &&
+    !pod.spansWhere(({ ready }) => ready).some(({ to }) => isRecent(to) && pod.isFaulted(instant(to)))
+  );
 }
 
 function mayStopController({ kind }: Disturbance): boolean {

@@ -68,7 +68,9 @@ export class Blame {
       const spell = this.#badSpells.get(mount);
       if (mount !== own)
         return !isGood(mount.target?.revision) || (spell !== undefined && spell.until > now - REPORT_LAG_MS);
-      return spell !== undefined && spell.until > now - REPORT_LAG_MS && spell.from > now - CHRONIC_MS;
+      // A pod that was waiting for a node has had no time to show the harm.
+      const runsSince = Math.max(spell?.from ?? 0, pod.app.firstStartedAt ?? now);
+      return spell !== undefined && spell.until > now - REPORT_LAG_MS && runsSince > now - CHRONIC_MS;
     });
     const moves = this.#moves.get(revision) ?? new Map<SimulatedPod, Move>();
     this.#moves.set(revision, moves);
