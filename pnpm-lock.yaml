@@ -246,6 +246,9 @@ catalogs:
     log-update:
       specifier: 8.0.0
       version: 8.0.0
+    lru-cache:
+      specifier: ^11.6.8
+      version: 11.6.8
     msw:
       specifier: 3.0.13
       version: 3.0.13
@@ -409,6 +412,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 15.1.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -536,6 +542,9 @@ importers:
       http-proxy-agent:
         specifier: 'catalog:'
         version: 9.1.1
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -2114,6 +2123,10 @@ packages:
   log-update@8.0.0:
     resolution: {integrity: sha512-lddSgOt3bPASrylL54ZSpy8nBHns+vBVSoILlVOx+dei300pnLRN958rj/EdlVLKuWlSESU3qdnDZdAI7FXYGg==}
     engines: {node: '>=22'}
+
+  lru-cache@11.6.8:
+    resolution: {integrity: sha512-i5hM0ZXY5JtjWdztpdosleuUR+K6aeGoSVFH/Z7lDjIqUnnBtE/2HtDUvlunLvWM1o/iGRUmjzV6mN1iDgtCyA==}
+    engines: {node: 20 || >=22}
 
   magic-string@1.5.3:
     resolution: {integrity: sha512-0sEF9Kk18C0lziFk/Dkn8b3q4pCSNp19gNJeWY1FfjMFAjIgq/PgGCq9qzwoTRSVNRkR+lNG0lM7wnsncgmB1w==}
@@ -3748,6 +3761,8 @@ snapshots:
       string-width: 8.3.0
       strip-ansi: 7.2.0
       wrap-ansi: 10.0.2
+
+  lru-cache@11.6.8: {}
 
   magic-string@1.5.3:
     dependencies:

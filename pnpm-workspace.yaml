@@ -35,6 +35,7 @@ catalog:
   hpagent: 1.2.0
   http-proxy-agent: ^9.0.0
   log-update: 8.0.0
+  lru-cache: ^11.6.8
   msw: 3.0.13
   p-limit: ^7.3.3
   pino: 10.4.0

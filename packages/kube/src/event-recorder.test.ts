@@ -1,5 +1,5 @@
 import { HttpResponse } from 'msw';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { EventRecorder, resources } from './index.ts';
 import { failure, mockApi, object } from './testing/mock-api.ts';
 
@@ -53,4 +53,22 @@ test('the backlog is bounded while the server is slow', async () => {
   resolve({});
   await stopped;
   expect(client.create).toHaveBeenCalledTimes(1001);
+});
+
+test.for([
+  ['Normal', 9, 'patch'],
+  ['Normal', 11, 'create'],
+  ['Warning', 31, 'patch'],
+  ['Warning', 61, 'create'],
+])('a %s Event that is repeated after %i minutes takes a %s', async ([type, minutes, verb]) => {
+  const now = vi.spyOn(performance, 'now').mockReturnValue(1);
+  onTestFinished(() => now.mockRestore());
+  const verbs = [];
+  const client = { create: async () => verbs.push('create'), patch: async () => verbs.push('patch') };
+  const recorder = new EventRecorder(client, { component: 'test' });
+  recorder.record(resources.pods, pod, { ...note, type });
+  now.mockReturnValue(minutes * 60_000);
+  recorder.record(resources.pods, pod, { ...note, type });
+  await recorder.stop();
+  expect(verbs).toEqual(['create', verb]);
 });

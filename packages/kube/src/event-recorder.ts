@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { isApiError } from './api-error.ts';
 import type { KubeClient } from './client.ts';
 import type { Log } from './log.ts';
@@ -30,6 +31,8 @@ interface Series {
 const MAX_MESSAGE_BYTES = 1024;
 const MAX_BACKLOG = 1000;
 const MAX_SERIES = 4096;
+/** A later repeat is a new Event. A warning may hold for long, so it is remembered as long as the API server keeps it. */
+const REMEMBERED_MS = { Normal: 10 * 60_000, Warning: 60 * 60_000 };
 
 /**
  * Writes core Events in the background, one at a time. They are a courtesy: one that fails, or that finds the backlog
@@ -38,8 +41,7 @@ const MAX_SERIES = 4096;
 export class EventRecorder {
   readonly #client: KubeClient;
   readonly #options: EventRecorderOptions;
-  /** The least recently used comes first. */
-  readonly #series = new Map<string, Series>();
+  readonly #series = new LRUCache<string, Series>({ max: MAX_SERIES, ttlAutopurge: true });
   readonly #backlog = new Set<Series>();
   readonly #stopping = new AbortController();
   #writing: Promise<void> | undefined;
@@ -59,10 +61,7 @@ export class EventRecorder {
     };
     series.event.count++;
     series.event.lastTimestamp = new Date().toISOString();
-    this.#series.delete(key);
-    this.#series.set(key, series);
-    const [oldest] = this.#series.keys();
-    if (oldest !== undefined && this.#series.size > MAX_SERIES) this.#series.delete(oldest);
+    this.#series.set(key, series, { ttl: REMEMBERED_MS[note.type] });
     if (!series.folding) this.#enqueue(series);
   }
 

@@ -82,13 +82,12 @@ function* keptBad(pod: PodHistory, history: History): Generator<Breach> {
   }
 }
 
-/** It comes from the current revision, and neither a fault nor a bad version has taken it down of late. */
+/** It comes from the current revision, and no fault has taken it down of late. */
 function wasSteady(pod: PodHistory, at: number, history: History): boolean {
   const isRecent = (time: number): boolean => time < at && time > at - STEADY_MS;
   const set = history.trace.sets.findLast((state) => state.app === pod.app.name && state.at <= at);
   return (
     pod.hadAt(at - 1) === history.contentOf(set?.currentRevision) &&
-    !pod.badSpans().some(({ to }) => isRecent(to)) &&
     !pod.spansWhere(({ ready }) => ready).some(({ to }) => isRecent(to) && pod.isFaulted(instant(to)))
   );
 }

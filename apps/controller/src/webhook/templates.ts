@@ -3,10 +3,11 @@ import { workloadStatusOf, type PodOrigin } from '@configmapset/core/admission';
 import { ownerOf } from '@configmapset/core/rollout';
 import { templateOf, workloadOfPod, type PodIdentity, type Template } from '@configmapset/core/workloads';
 import { resources, type CallOptions, type PodTemplate } from '@configmapset/kube';
+import { LRUCache } from 'lru-cache';
 import type { Context } from '../context.ts';
 import { waitFor, type Patience } from './wait.ts';
 
-const MAX_KNOWN = 4096;
+const KNOWN = { max: 4096, ttl: 60 * 60_000, updateAgeOnGet: true, ttlAutopurge: true };
 
 export interface Origin extends PodOrigin {
   workload: WorkloadRef;
@@ -15,12 +16,11 @@ export interface Origin extends PodOrigin {
 
 /**
  * Finds the template that a pod under admission was made from. The pod cannot tell: Kubernetes and other injectors have
- * changed it since. Each template is read once, from its ReplicaSet or ControllerRevision.
+ * changed it since. Each template is read from its ReplicaSet or ControllerRevision, and kept while pods are made from it.
  */
 export class Templates {
   readonly #context: Context;
-  /** The oldest first. */
-  readonly #known = new Map<string, Promise<Origin | undefined>>();
+  readonly #known = new LRUCache<string, Promise<Origin | undefined>>(KNOWN);
 
   constructor(context: Context) {
     this.#context = context;
@@ -40,8 +40,6 @@ export class Templates {
     this.#known.set(key, reading);
     const forget = (): void => void this.#known.delete(key);
     reading.then((origin) => origin ?? forget(), forget);
-    const [oldest = ''] = this.#known.keys();
-    if (this.#known.size > MAX_KNOWN) this.#known.delete(oldest);
     return reading;
   }
 

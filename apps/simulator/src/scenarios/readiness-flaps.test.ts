@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { configOf, moved, RESTART, Scenario, V2 } from './scenario.ts';
+import { revisionId } from '../model/revisions.ts';
+import { configOf, moved, RESTART, Scenario, UNREADY, V2, V3 } from './scenario.ts';
 
 /** The pods, of which all that are not on the update have just been reported unready, though they run. */
 function afterKubeletRestart({ pods, now }) {
@@ -66,3 +67,27 @@ test('a canary that had flapped before does not pass on a moment of Ready, as a 
   expect(moved(scenario.plan({ objects, now }))).toEqual([]);
   expect(moved(scenario.plan({ objects, now: now + 7000 }))).toHaveLength(1);
 });
+
+test.for([0, 1, 2])(
+  'a pod that only a bad revision took down is as quick to fail the next one, %i good revisions later',
+  async (goodOnes) => {
+    const scenario = await Scenario.start({ replicas: { a: 1 } });
+    const secondsToFail = async (revision) => {
+      const since = scenario.now;
+      scenario.set.apply({ revision });
+      await scenario.until(() => scenario.status.rollout?.failure && scenario.status.updateRevision === revision);
+      const seconds = (scenario.now - since) / 1000;
+      await scenario.until(() => scenario.allServe(scenario.status.currentRevision));
+      await scenario.run(20);
+      return seconds;
+    };
+    await scenario.run(60);
+    const first = await secondsToFail(UNREADY);
+    for (const revision of [V2, V3].slice(0, goodOnes)) {
+      scenario.set.apply({ revision });
+      await scenario.untilCurrent(revision);
+    }
+
+    expect(await secondsToFail(revisionId(10, 'unready'))).toBeLessThanOrEqual(first + 2);
+  },
+);

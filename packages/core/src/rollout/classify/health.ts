@@ -83,6 +83,8 @@ export function isSteadilyReady(pod: ManagedPod & PodHealth, now: number): boole
   const explanations = [update, ...otherSets.map((other) => other.update)].flatMap((each) =>
     each && (each.disrupts || !each.wasHealthy) ? each.stepAt + startupMs + allowanceMs : [],
   );
+  // An update replaces the record of the one before, which may have been the explanation.
+  if (update?.baseline?.steadilyReady) explanations.push(update.startedAt);
   const wasFlapping = update?.baseline?.steadilyReady === false && update.startedAt > now - EVIDENCE_MS;
   return !wasFlapping && readyAt <= Math.max(lastStartOf(containers) + startupMs + ROUNDING_MS, ...explanations);
 }
