@@ -53,7 +53,8 @@ async function run({ faults: count, seed, own, soak: minutes, without }: Flags):
       signal: interruption.signal,
     }).play();
     if (outcome.failures.length > 0) report(await diagnose(client, ns));
-    if (minutes) {
+    // A mutant must fail by the referee's verdict, and a short soak is never flat.
+    if (minutes && !without) {
       const { table, failures } = soak.verdict();
       console.log(`${table}\n`);
       outcome.failures.push(...failures.map((failure) => `not flat: ${failure}`));

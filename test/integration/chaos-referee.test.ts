@@ -149,6 +149,11 @@ const breaches = {
     update('a', bad);
     wait(26);
   },
+  'nothing unproven spreads: sickly-3/ was not taken back from b'({ trace, update, wait }) {
+    trace.edits.push({ at: 1, app: app.name, content: bad });
+    for (const content of ['sickly-0/', v1, bad]) update('b', content);
+    wait(26);
+  },
   'whole files: the app of a loaded "good-1/s2"'({ load }) {
     load('a', 'good-1/s2');
   },
@@ -230,6 +235,13 @@ const innocent = {
     wait(60);
     trace.edits.push({ at: 1, app: app.name, content: bad });
     update('a', bad);
+    wait(40);
+  },
+  'a longer wait for a canary that had yet to recover from a bad version'({ trace, write, update, wait }) {
+    trace.edits.push({ at: 1, app: app.name, content: bad });
+    update('a', 'sickly-0/');
+    write('a', { ready: false });
+    for (const content of [v1, bad]) update('a', content);
     wait(40);
   },
   'a second canary, where the first has lost its node'({ update, fault, failRequest }) {

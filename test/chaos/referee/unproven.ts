@@ -82,11 +82,19 @@ function* keptBad(pod: PodHistory, history: History): Generator<Breach> {
   }
 }
 
-/** It comes from the current revision, and no fault has taken it down of late. */
+/** It comes from the current revision, has been Ready on that since its last bad one, and no fault has felled it of late. */
 function wasSteady(pod: PodHistory, at: number, history: History): boolean {
   const isRecent = (time: number): boolean => time < at && time > at - STEADY_MS;
   const set = history.trace.sets.findLast((state) => state.app === pod.app.name && state.at <= at);
+  const lastBad = pod.badSpans().findLast(({ to }) => to < at);
+  const hasRecovered =
+    !lastBad ||
+    pod.states.some(
+      ({ at: time, ready, target }) =>
+        ready && lastBad.to <= time && time < at && target?.revision === set?.currentRevision,
+    );
   return (
+    hasRecovered &&
     pod.hadAt(at - 1) === history.contentOf(set?.currentRevision) &&
     !pod.spansWhere(({ ready }) => ready).some(({ to }) => isRecent(to) && pod.isFaulted(instant(to)))
   );
