@@ -16,11 +16,11 @@ const PROBE_WAITS_MS = 2 * 9000;
 
 /** One reload through a fleet of nginx pods, one pod at a time, under steady requests. */
 export async function fleet(ns: TestNamespace, client: KubeClient): Promise<Result> {
-  const front = await ns.apply(service('web'));
   let restart: Run;
   let floors: Run[];
   let confirmedFloors: Run[];
   {
+    const front = await ns.apply(service('plain'));
     await using plain = await PlainFleet.start(ns, client, 'Deployment', NO_SURGE);
     const pods = await ns.pods();
     const inARow = (write: (pod: Pod) => Promise<unknown>): Promise<Run[]> =>
@@ -38,6 +38,7 @@ export async function fleet(ns: TestNamespace, client: KubeClient): Promise<Resu
     });
     restart = await plain.restart(front);
   }
+  const front = await ns.apply(service('web'));
   const ours = new InjectedFleet(ns, client);
   await ours.start(HOOK);
   const runs = await repeat(RUNS, () => ours.change(front, HOOK, { canarySoakSeconds: 0 }));

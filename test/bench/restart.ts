@@ -13,10 +13,10 @@ const SLEEPING = { container: { lifecycle: { preStop: { sleep: { seconds: EFFECT
 
 /** ReStart of pods behind a Service, beside the rolling restarts that also lose no request. */
 export async function drainedRestart(ns: TestNamespace, client: KubeClient): Promise<Result> {
-  const front = await ns.apply(service('web'));
-  const deployment = await rollingRestart(PlainFleet.start(ns, client, 'Deployment', NO_SURGE, SLEEPING), front);
-  const parallel = { serviceName: 'web', podManagementPolicy: 'Parallel' };
-  const statefulSet = await rollingRestart(PlainFleet.start(ns, client, 'StatefulSet', parallel, SLEEPING), front);
+  const [front, plain] = await Promise.all([ns.apply(service('web')), ns.apply(service('plain'))]);
+  const deployment = await rollingRestart(PlainFleet.start(ns, client, 'Deployment', NO_SURGE, SLEEPING), plain);
+  const parallel = { serviceName: 'plain', podManagementPolicy: 'Parallel' };
+  const statefulSet = await rollingRestart(PlainFleet.start(ns, client, 'StatefulSet', parallel, SLEEPING), plain);
   const fleet = new InjectedFleet(ns, client);
   await fleet.start(RESTART);
   const ours = await fleet.change(front, RESTART, NO_CANARY);

@@ -84,7 +84,12 @@ export class InjectedFleet {
   }
 }
 
-/** The same pods with a ConfigMap volume and no agent. The volume `value` shows the annotation of that name. */
+/**
+ * The same pods with a ConfigMap volume and no agent. The volume `value` shows the annotation of that name.
+ *
+ * Their `app` is `plain`, for a Service of their own. conntrack remembers for two minutes where a request that got no
+ * answer went, and sends a later one from the same port to the same dead pod.
+ */
 export class PlainFleet implements AsyncDisposable {
   readonly #ns: TestNamespace;
   readonly #kind: 'Deployment' | 'StatefulSet';
@@ -114,7 +119,6 @@ export class PlainFleet implements AsyncDisposable {
     const draft = nginxDeployment('plain', {
       replicas: PODS,
       optIn: false,
-      labels: { app: 'web' },
       container: {
         volumeMounts: [
           { name: 'conf', mountPath: NGINX_CONFIG_DIR },

@@ -6,7 +6,7 @@ import { judge } from '../chaos/referee/index.ts';
 import { Trace } from '../chaos/trace.ts';
 
 const app = findApp('recreated');
-const [v1, v2, bad, invalid] = ['good-1/', 'good-2/', 'sickly-3/', 'invalid-4/'];
+const [earlierBad, v1, v2, bad, invalid] = ['sickly-0/', 'good-1/', 'good-2/', 'sickly-3/', 'invalid-4/'];
 
 /** Pods a, b and c have served v1 for a minute, and one may be unavailable. A revision's id is its content. */
 function setUp() {
@@ -43,7 +43,7 @@ function setUp() {
     failRequest: (ip) => trace.failedRequests.push({ at: next(), app: app.name, ip, error: 'refused' }),
     breaches: () => judge(Object.assign(trace, { endedAt: next() })).map((breach) => breach.replace(/ \(at .*/, '')),
   };
-  for (const content of [v1, v2, bad, invalid]) {
+  for (const content of [v1, v2, bad, invalid, earlierBad]) {
     trace.edits.push({ at, app: app.name, content });
     trace.revisions[content] = content;
   }
@@ -151,7 +151,7 @@ const breaches = {
   },
   'nothing unproven spreads: sickly-3/ was not taken back from b'({ trace, update, wait }) {
     trace.edits.push({ at: 1, app: app.name, content: bad });
-    for (const content of ['sickly-0/', v1, bad]) update('b', content);
+    for (const content of [earlierBad, v1, bad]) update('b', content);
     wait(26);
   },
   'whole files: the app of a loaded "good-1/s2"'({ load }) {
@@ -239,7 +239,7 @@ const innocent = {
   },
   'a longer wait for a canary that had yet to recover from a bad version'({ trace, write, update, wait }) {
     trace.edits.push({ at: 1, app: app.name, content: bad });
-    update('a', 'sickly-0/');
+    update('a', earlierBad);
     write('a', { ready: false });
     for (const content of [v1, bad]) update('a', content);
     wait(40);
