@@ -1,4 +1,4 @@
-import { ENABLED_ANNOTATION } from '@configmapset/api';
+import { canaryGate, ENABLED_ANNOTATION, TEMPLATE_ANNOTATION } from '@configmapset/api';
 import { optedInWorkloadOf } from '@configmapset/core/workloads';
 import { describe, expect, test } from 'vitest';
 import { HOOK, moved, RESTART, Scenario, V2, V3 } from './scenario.ts';
@@ -145,4 +145,22 @@ test.each([
 
   expect(writes.filter(({ change }) => change?.disrupts)).toHaveLength(count);
   expect(status.conditions[0].message.includes('is the last that serves')).toBe(count === 0);
+});
+
+test('an edit during a release is tried on the pod that waits behind its gate, and the other serves on', async () => {
+  const scenario = await Scenario.start({ replicas: { a: 2 }, effectPolicy: RESTART });
+  await scenario.run(60);
+  const objects = ownedPods(scenario);
+  const before = scenario.plan({ objects, workloads: [statefulSet('app:1', { replicas: 2, created: 2 })] });
+  const released = statefulSet('app:2', { replicas: 2, created: 2, updated: 2 });
+  for (const { metadata } of objects) metadata.annotations[TEMPLATE_ANNOTATION] = released.template.id;
+  const [, gated] = objects;
+  delete gated.spec.nodeName;
+  gated.spec.schedulingGates = [{ name: canaryGate('web') }];
+  gated.status = { phase: 'Pending' };
+  const set = { ...scenario.set.object, status: before.status };
+  const plan = scenario.plan({ objects, set, update: { id: V3 }, workloads: [released] });
+
+  expect(plan.status.workloads[0].release).toMatchObject({ revision: V3, startsOnUpdate: true });
+  expect(moved(plan)).toEqual([gated.metadata.name]);
 });

@@ -245,12 +245,15 @@ function isMovable({ agents, isPinned }: ClassifiedPod): boolean {
   return agents !== undefined && !isPinned;
 }
 
-/** In a release the canary is a pod of the new template, and one that was admitted with the update comes first. */
+/**
+ * In a release the canary is a pod of the new template, and one that was admitted with the update comes first. So does
+ * one that waits behind its gate: it is about to get the update, and taking another out would leave two down.
+ */
 function canaryCandidates(pods: ClassifiedPod[], groups: readonly Group[], context: PlanContext): ClassifiedPod[] {
   if (!context.tracked.values().some(({ status }) => status.release?.startsOnUpdate))
     return pods.filter(({ side }) => side !== 'Old');
   const isAdmitted = (pod: ClassifiedPod): boolean =>
-    pod.side === 'New' && hasUpdate(pod, context) && pod.unreachable !== 'NodeLost';
+    pod.side === 'New' && (hasUpdate(pod, context) || pod.gates.scheduling) && pod.unreachable !== 'NodeLost';
   const hasAdmitted = groups.some((group) => group.pods.some(isAdmitted));
   return pods.filter((pod) => (hasAdmitted ? isAdmitted(pod) : pod.side === 'New'));
 }
